@@ -1,0 +1,33 @@
+# How everything is compiled and linked.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Designated initialisers leave members to their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+if(STRUCTLAYOUT_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(STRUCTLAYOUT_SANITIZE)
+  add_compile_options(-fsanitize=${STRUCTLAYOUT_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -UNDEBUG)
+  add_link_options(-fsanitize=${STRUCTLAYOUT_SANITIZE})
+elseif(NOT STRUCTLAYOUT_SHARED_CLANG)
+  # Loading and relocating would otherwise take longer than a small header does.
+  add_compile_options(-fno-pie)
+  add_link_options(-no-pie -static-libstdc++ -static-libgcc)
+endif()
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+
+# lld links Clang's libraries several times faster.
+find_program(STRUCTLAYOUT_LLD ld.lld PATHS /usr/lib/llvm-${STRUCTLAYOUT_LLVM}/bin NO_DEFAULT_PATH)
+if(STRUCTLAYOUT_LLD)
+  cmake_path(GET STRUCTLAYOUT_LLD PARENT_PATH lld_folder)
+  add_link_options(-B${lld_folder} -fuse-ld=lld)
+endif()

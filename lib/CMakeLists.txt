@@ -1,0 +1,21 @@
+structlayout_library(model)
+structlayout_library(layout USES model)
+structlayout_library(frontend USES model)
+structlayout_library(analysis USES frontend layout)
+structlayout_library(report USES layout)
+
+# Only the front end sees Clang, which is built without run-time type information.
+target_link_libraries(frontend PRIVATE clang_libraries)
+target_compile_options(frontend PRIVATE -fno-rtti)
+target_precompile_headers(frontend PRIVATE frontend/clang.h)
+foreach(plain flags system_headers pack_stack encoding targets file_cache compile_database)
+  set_source_files_properties(frontend/${plain}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endforeach()
+
+# The headers that are read at run time lie in share/, beside bin/, as they do once installed.
+set(share ${PROJECT_BINARY_DIR}/share/structlayout)
+file(MAKE_DIRECTORY ${share})
+file(CREATE_LINK ${CLANG_RESOURCE_HEADERS} ${share}/clang SYMBOLIC)
+foreach(folder first integers libc cxx packing)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/frontend/headers/${folder} ${share}/${folder} SYMBOLIC)
+endforeach()

@@ -1,0 +1,16 @@
+// The stated limits. Past one, a command exits 2. docs/commands.md lists them for users.
+#pragma once
+
+#include <cstdint>
+
+namespace structlayout::limits {
+
+inline constexpr std::uint64_t kFileBytes = std::uint64_t{64} << 20;
+inline constexpr std::uint64_t kObjectBytes = std::uint64_t{1} << 56;
+inline constexpr unsigned kBraceDepth = 256;
+inline constexpr unsigned kTypeDepth = 1024;
+inline constexpr std::uint64_t kTokens = 20'000'000;
+inline constexpr std::uint64_t kTokensInOnePhrase = 16'384;
+inline constexpr std::uint64_t kIncludes = 100'000;
+
+}  // namespace structlayout::limits

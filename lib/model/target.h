@@ -1,0 +1,107 @@
+// What is built for, by which compiler, with which options. A target is a row of named traits: rules
+// ask about traits, and only the table knows names.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/units.h"
+
+namespace structlayout {
+
+enum class Compiler : std::uint8_t { msvc, gcc, clang };
+
+const char* to_string(Compiler compiler);    // "msvc", as in --abi.
+const char* proper_name(Compiler compiler);  // "MSVC".
+std::optional<Compiler> compiler_named(std::string_view name);
+
+enum class ByteOrder : std::uint8_t { little, big };
+
+// What the target's usual compiler does, where that is GCC or MSVC.
+struct Traits {
+  Align biggest_align{16};  // __BIGGEST_ALIGNMENT__
+  // A member that is held as an integer or a double is aligned no more strictly than this.
+  std::optional<Align> register_member_limit;
+  bool byte_aligned_scalars = false;
+  bool bit_field_types_matter = true;
+  bool unnamed_bit_fields_align_record = false;
+  bool knows_ms_struct = false;
+  bool ms_bit_fields = false;
+  bool ms_extensions = false;
+  bool short_enums = false;
+  bool float128_in_max_align = false;
+  Align default_zp{16};           // MSVC's documented default.
+  bool default_zp_binds = false;  // Whether it also caps an over-aligned bit-field.
+};
+
+// Which C library's headers suit the target.
+enum class Libc : std::uint8_t { glibc, mingw, msvc, newlib, avr, other };
+
+struct TargetRow {
+  std::string_view triple;
+  std::string_view short_names;  // Separated by spaces.
+  Compiler usual_compiler = Compiler::gcc;
+  std::string_view verified_against;  // For the usual compiler. Clang's rules are verified on every row.
+  Libc libc = Libc::other;
+  std::string_view headers_folder;   // Debian's name for the target, as in /usr/NAME/include.
+  std::string_view headers_package;  // The Debian package that has them.
+  unsigned cache_line = 64;          // 0 where there is no data cache to speak of.
+  Traits traits;
+};
+
+std::span<const TargetRow> known_targets();
+
+struct Target {
+  std::string name;    // As shown: the user's spelling of the triple, or the row's for a short name.
+  std::string triple;  // As Clang is given it.
+  Compiler compiler = Compiler::clang;
+  TargetRow row;
+  bool verified = true;
+};
+
+// The compiler options that change layout. What is unset follows the target's default.
+struct LayoutOptions {
+  std::optional<Align> pack;  // /ZpN, -fpack-struct=N
+  bool pack_all = false;      // -fpack-struct
+  bool align_double = false;
+  std::optional<bool> short_enums;
+  std::optional<bool> ms_bit_fields;
+  std::optional<bool> ms_extensions;
+};
+
+// What Clang knows of the processor and its own conventions there. It covers targets with no row too.
+struct Platform {
+  Bits pointer_size{64};
+  ByteOrder byte_order = ByteOrder::little;
+  bool microsoft_abi = false;
+  std::optional<Align> max_vector_align;
+  std::optional<Align> widest_vector_register;  // Only where it raises GCC's biggest alignment: AVX.
+  bool vector_registers_64 = false;             // MMX
+  Bits max_promoted_atomic;
+  bool bit_field_types_matter = true;
+  bool zero_width_aligns_record = false;
+  bool leading_zero_width_aligns = true;
+  bool aligned_moves_bit_fields = true;
+  std::optional<Align> zero_width_boundary;
+};
+
+// A target with its options: everything but the source that decides a layout.
+struct Toolchain {
+  Target target;
+  LayoutOptions options;
+
+  bool short_enums() const { return options.short_enums.value_or(by_default(target.row.traits.short_enums)); }
+  bool ms_extensions() const {
+    return options.ms_extensions.value_or(target.row.libc == Libc::msvc ||
+                                          by_default(target.row.traits.ms_extensions));
+  }
+  bool ms_bit_fields() const { return options.ms_bit_fields.value_or(target.row.traits.ms_bit_fields); }
+
+ private:
+  bool by_default(bool trait) const { return trait && target.compiler != Compiler::clang; }
+};
+
+}  // namespace structlayout

@@ -1,0 +1,48 @@
+#include "model/unit.h"
+
+#include "model/format.h"
+
+namespace structlayout {
+
+std::string Spelling::declare(std::string_view name) const {
+  std::string out;
+  out.reserve(before.size() + name.size() + after.size());
+  out += before;
+  if (name.empty() && out.ends_with(' ') && !after.starts_with('(')) out.pop_back();
+  out += name;
+  out += after;
+  return out;
+}
+
+const char* keyword(RecordKind kind) {
+  switch (kind) {
+    case RecordKind::union_kind: return "union";
+    case RecordKind::class_kind: return "class";
+    case RecordKind::struct_kind: break;
+  }
+  return "struct";
+}
+
+std::string Record::title() const {
+  if (naming == Naming::typedef_name) return name;
+  if (naming == Naming::anonymous) return text("an anonymous {}", keyword(kind));
+  return std::string(keyword(kind)) + " " + name;
+}
+
+const Type& Unit::bare(TypeId id) const {
+  while (types[id].kind == TypeKind::aligned_alias) id = types[id].inner;
+  return types[id];
+}
+
+const Type& Unit::element(TypeId id) const {
+  const Type* type = &bare(id);
+  while (type->kind == TypeKind::array) type = &bare(type->inner);
+  return *type;
+}
+
+std::optional<RecordId> Unit::record_of(TypeId id) const {
+  const Type& type = bare(id);
+  return type.kind == TypeKind::record ? std::optional(type.index) : std::nullopt;
+}
+
+}  // namespace structlayout

@@ -1,0 +1,213 @@
+// One parsed input, as it was written. It holds no offset, and no size of a record.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/constant.h"
+#include "model/diagnostic.h"
+#include "model/target.h"
+#include "model/units.h"
+
+namespace structlayout {
+
+struct SourceFile {
+  std::string path;      // As the user would type it.
+  std::string identity;  // The same for every path to one file.
+  bool system = false;
+};
+
+struct Location {
+  std::uint32_t file = 0;  // Into Unit::files, where entry 0 stands for the command line.
+  unsigned line = 0;
+  friend auto operator<=>(Location, Location) = default;
+};
+
+// One `aligned`, `_Alignas` or `__declspec(align)`.
+struct AlignRequest {
+  enum class Site : std::uint8_t {
+    declaration,
+    forward_declaration,  // struct ALIGNED(8) s;
+    pointer,              // int * ALIGNED(8) p;
+    inner_pointer,        // int * ALIGNED(8) * p;
+  };
+  Constant bytes;
+  Site site = Site::declaration;
+  Location where;
+};
+
+// In the order in which GCC applies them.
+using AlignRequests = std::vector<AlignRequest>;
+
+enum class TypeKind : std::uint8_t {
+  void_type,
+  boolean,
+  integer,
+  floating,
+  pointer,
+  reference,
+  member_pointer,
+  array,
+  vector,
+  complex,
+  atomic,
+  aligned_alias,  // A typedef with an alignment of its own. Other typedefs are seen through.
+  enumeration,
+  record,
+  function,
+};
+
+struct Type {
+  TypeKind kind = TypeKind::void_type;
+  bool is_signed = false;
+  bool plain_char = false;
+  bool is_double = false;
+  // Scalars and pointers only.
+  Bits size;
+  Align align;
+  Align preferred_align;
+  TypeId inner = 0;               // Element, alias target, or pointee (0 unless the API was asked for).
+  std::uint32_t index = 0;        // Into Unit::records, enums or signatures.
+  std::optional<Constant> count;  // Of an array or vector. None for a flexible array.
+  AlignRequests aligned;
+};
+
+// A type as it is written around a name: "int (*" and ")[3]".
+struct Spelling {
+  std::string before;
+  std::string after;
+
+  std::string declare(std::string_view name) const;
+  std::string alone() const { return declare({}); }
+};
+
+struct Field {
+  // Which compilers see the member at all.
+  enum class Presence : std::uint8_t {
+    always,
+    ms_extension,  // `struct tag;` inside a struct.
+    gcc_headers,   // In GCC's max_align_t, but not in Clang's.
+  };
+
+  std::string name;  // Empty for an anonymous struct or union and for an unnamed bit-field.
+  TypeId type = 0;
+  std::uint32_t spelling = 0;  // Into Unit::spellings.
+  std::optional<Constant> width;
+  AlignRequests aligned;
+  bool packed = false;
+  Presence presence = Presence::always;
+  Location where;
+
+  bool anonymous_record() const { return name.empty() && !width; }
+};
+
+// A pack value and where it came from.
+struct Pack {
+  enum class Origin : std::uint8_t { none, option, pragma };
+  std::optional<Align> value;
+  Origin origin = Origin::none;
+  Location where;  // Of the pragma.
+};
+
+// A pack value that reached a record which it was probably not meant for.
+struct StrayPack {
+  enum class Kind : std::uint8_t { leaked, over_system_header };
+  Kind kind = Kind::leaked;
+  Pack intended;
+};
+
+enum class RecordKind : std::uint8_t { struct_kind, union_kind, class_kind };
+
+const char* keyword(RecordKind kind);
+
+enum class BitFieldStyle : std::uint8_t { unstated, ms_struct, ms_struct_pragma, gcc_struct };
+
+struct Alias {
+  std::string name;
+  TypeId type = 0;  // The record's type, or an aligned_alias of it.
+};
+
+struct Record {
+  enum class Naming : std::uint8_t {
+    tag,
+    typedef_name,  // The first of `aliases`.
+    derived,       // After the member or variable that has this type.
+    anonymous,     // Its members belong to the record around it.
+  };
+  enum class Packed : std::uint8_t { no, yes, forward_declaration };
+
+  RecordKind kind = RecordKind::struct_kind;
+  Naming naming = Naming::tag;
+  std::string name;
+  std::string spelling;  // Empty where nothing can name the type.
+  std::vector<Alias> aliases;
+  TypeId type = 0;
+  Location where;
+  bool listed = false;  // Asked for, rather than merely needed.
+
+  std::vector<Field> fields;
+  AlignRequests aligned;
+  Packed packed = Packed::no;
+  BitFieldStyle bit_field_style = BitFieldStyle::unstated;
+  std::optional<ByteOrder> storage_order;  // scalar_storage_order
+
+  Pack pack_at_open;  // As the chosen compiler reads the pragmas, at each brace.
+  Pack pack_at_close;
+  std::optional<Align> clang_pack;  // The pragma's value as Clang reads it.
+  std::optional<StrayPack> stray_pack;
+
+  std::string unsupported;  // A construct that the engine does not model, if any.
+
+  bool is_union() const { return kind == RecordKind::union_kind; }
+  // "struct point", "point_t", "struct outer.member".
+  std::string title() const;
+};
+
+struct Enumerator {
+  std::string name;
+  Constant value;
+  Location where;
+};
+
+struct Enum {
+  std::string name;
+  TypeId underlying = 0;
+  TypeId without_short_enums = 0;
+  AlignRequests aligned;
+  std::vector<Enumerator> enumerators;  // Only where the API was asked for.
+  Location where;
+};
+
+struct Assertion {
+  Constant condition;
+  std::string message;
+  Location where;
+};
+
+struct Unit {
+  Platform platform;
+  bool cxx = false;
+  std::vector<SourceFile> files;
+  std::vector<Type> types;  // Entry 0 is void.
+  std::vector<Spelling> spellings;
+  std::vector<Expr> exprs;
+  std::vector<Record> records;
+  std::vector<Enum> enums;
+  std::vector<Assertion> assertions;
+  std::vector<Pack> leaks;  // Pragmas still in force at the end of their header.
+
+  Place place(Location where) const { return {files[where.file].path, where.line}; }
+
+  // The type beneath any aligned typedefs.
+  const Type& bare(TypeId id) const;
+  // The type beneath any aligned typedefs and arrays.
+  const Type& element(TypeId id) const;
+  // The record that a member of this type is, if it is one.
+  std::optional<RecordId> record_of(TypeId id) const;
+  // "char name[16]", without any bit width.
+  std::string declaration(const Field& field) const { return spellings[field.spelling].declare(field.name); }
+};
+
+}  // namespace structlayout
