@@ -1,0 +1,90 @@
+#include "layout/clang_types.h"
+
+#include <algorithm>
+
+namespace structlayout {
+
+Shape ClangTypes::scalar(const Type& type) const {
+  Shape shape = Shape::plain(type.size, type.align);
+  shape.preferred = type.preferred_align;
+  return shape;
+}
+
+Shape ClangTypes::complex(const Shape& part) const {
+  Shape shape = part;
+  shape.size = part.size * 2;
+  return shape;
+}
+
+// A vector's size is rounded up to a power of two, which is also its alignment.
+Shape ClangTypes::vector(const Type& /*element_type*/, const Shape& element, std::uint64_t count) const {
+  const Align align = align_of_size(element.size * count);
+  return Shape::plain(align.bits(), capped(align, platform_.max_vector_align));
+}
+
+// An atomic that the processor could handle whole is padded to a power of two, and aligned to that.
+Shape ClangTypes::atomic(const Shape& value) const {
+  Shape shape = Shape::plain(value.size, value.align);
+  if (value.size.zero()) {
+    shape.size = Bits{8};
+  } else if (value.size <= platform_.max_promoted_atomic) {
+    shape = Shape::plain(align_of_size(value.size).bits(), align_of_size(value.size));
+  }
+  shape.rules = value.rules;
+  return shape;
+}
+
+// An array's size is rounded up to its alignment, except on 32-bit Microsoft targets.
+Shape ClangTypes::array(const Shape& element, const Shape& /*plain_element*/,
+                        std::optional<std::uint64_t> count) const {
+  Shape shape = element;
+  shape.size = element.size * count.value_or(0);
+  shape.undeclared = element.align;
+  if (!platform_.microsoft_abi || platform_.pointer_size == Bits{64})
+    shape.size = align_up(shape.size, shape.align);
+  return shape;
+}
+
+// The strictest attribute on a typedef replaces the type's alignment, even with a lower one.
+Shape ClangTypes::alias(const Shape& target, std::span<const Requested> requests) const {
+  Shape shape = target;
+  if (const std::optional<Align> align = strictest(requests)) {
+    shape.align = shape.as_member = shape.reported = shape.preferred = *align;
+    shape.declared = true;
+  }
+  return shape;
+}
+
+Shape ClangTypes::enumeration(const Shape& underlying, std::span<const Requested> requests) const {
+  Shape shape = alias(underlying, requests);
+  shape.undeclared = shape.align;
+  return shape;
+}
+
+Shape ClangTypes::record(const Frame& frame, std::span<const Member> /*members*/, const Cursor& /*cursor*/,
+                         const Closing& closing) const {
+  Shape shape = Shape::plain(closing.size, closing.align);
+  shape.declared = frame.declared.has_value();
+  shape.required = closing.required;
+  return shape;
+}
+
+Pack ClangTypes::option_pack() const {
+  const LayoutOptions& options = toolchain_.options;
+  if (options.pack) return {options.pack, Pack::Origin::option};
+  return options.pack_all ? Pack{Align{}, Pack::Origin::option} : Pack{};
+}
+
+// The pragma in force at the opening brace counts, and so do attributes on a forward declaration.
+Frame ClangTypes::frame(const Record& record, std::span<const Requested> requests) const {
+  return {.is_union = record.is_union(),
+          .packed = record.packed != Record::Packed::no,
+          .ms_bit_fields = record.bit_field_style == BitFieldStyle::ms_struct ||
+                           record.bit_field_style == BitFieldStyle::ms_struct_pragma ||
+                           toolchain_.ms_bit_fields(),
+          .pack = record.clang_pack ? Pack{record.clang_pack, Pack::Origin::pragma, record.pack_at_open.where}
+                                    : option_pack(),
+          .declared = strictest(requests)};
+}
+
+}  // namespace structlayout

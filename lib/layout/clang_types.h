@@ -1,0 +1,36 @@
+// How Clang shapes types. It does so alike for every target, so both of its record layouts share this.
+#pragma once
+
+#include "layout/abi.h"
+
+namespace structlayout {
+
+class ClangTypes : public Abi {
+ public:
+  ClangTypes(const Toolchain& toolchain, const Platform& platform)
+      : toolchain_(toolchain), platform_(platform) {}
+
+  Shape scalar(const Type& type) const override;
+  Shape complex(const Shape& part) const override;
+  Shape vector(const Type& element_type, const Shape& element, std::uint64_t count) const override;
+  Shape atomic(const Shape& value) const override;
+  Shape array(const Shape& element, const Shape& plain_element,
+              std::optional<std::uint64_t> count) const override;
+  Shape alias(const Shape& target, std::span<const Requested> requests) const override;
+  Shape enumeration(const Shape& underlying, std::span<const Requested> requests) const override;
+  Shape record(const Frame& frame, std::span<const Member> members, const Cursor& cursor,
+               const Closing& closing) const override;
+  Frame frame(const Record& record, std::span<const Requested> requests) const override;
+
+ protected:
+  const Toolchain& toolchain() const { return toolchain_; }
+  const Platform& platform() const { return platform_; }
+  // The build-wide pack value. Clang reads a bare -fpack-struct as -fpack-struct=1.
+  Pack option_pack() const;
+
+ private:
+  Toolchain toolchain_;
+  Platform platform_;
+};
+
+}  // namespace structlayout

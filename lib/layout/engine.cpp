@@ -1,0 +1,263 @@
+#include "layout/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "layout/holes.h"
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+std::unique_ptr<Abi> make_abi(const Toolchain& toolchain, const Platform& platform) {
+  if (platform.microsoft_abi) return make_microsoft_abi(toolchain, platform);
+  if (toolchain.target.compiler == Compiler::gcc) return make_gcc_abi(toolchain, platform);
+  return make_clang_abi(toolchain, platform);
+}
+
+Error too_deep() {
+  return {
+      "limit", {}, text("types nest deeper than the limit of {}", limits::kTypeDepth), "flatten the types"};
+}
+
+// An error that only this toolchain's numbers bring about: Clang, with its own, accepted the text.
+Error bad_constant(std::string_view what, std::int64_t value, const Toolchain& toolchain) {
+  return {"constant",
+          {},
+          text("{} is {} under {}'s layout", what, value, proper_name(toolchain.target.compiler)),
+          "check the sizeof, _Alignof or offsetof in it"};
+}
+
+}  // namespace
+
+// Guards the stack while one type is worked out, and notes how deep that type is.
+class Engine::Descent {
+ public:
+  explicit Descent(Engine& engine)
+      : engine_(engine),
+        outer_deepest_(std::exchange(engine.deepest_, 0)),
+        outer_measured_(std::exchange(engine.measured_, {})) {
+    ++engine_.depth_;
+  }
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+  ~Descent() {
+    --engine_.depth_;
+    engine_.deepest_ = outer_deepest_;
+    engine_.measured_ = outer_measured_;
+  }
+
+ private:
+  Engine& engine_;
+  unsigned outer_deepest_;
+  RuleSet outer_measured_;
+};
+
+Engine::Engine(const Unit& unit, const Toolchain& toolchain, Mode mode)
+    : unit_(unit),
+      toolchain_(toolchain),
+      mode_(mode),
+      abi_(make_abi(toolchain, unit.platform)),
+      shapes_(unit.types.size()),
+      layouts_(unit.records.size()),
+      values_(unit.exprs.size()),
+      depths_(unit.types.size()) {}
+
+const RecordLayout& Engine::layout(RecordId id) {
+  shape(unit_.records[id].type);
+  return layouts_[id].value();
+}
+
+const Shape& Engine::shape(TypeId id) {
+  std::optional<Shape>& kept = shapes_[id];
+  if (!kept) {
+    const Type& type = unit_.types[id];
+    try {
+      const Descent descent(*this);
+      if (depth_ > limits::kTypeDepth) throw too_deep();
+      Shape made = make_shape(type);
+      made.rules.add(measured_);
+      depths_[id] = deepest_ + 1;
+      if (depths_[id] > limits::kTypeDepth) throw too_deep();
+      kept = made;
+    } catch (Error& error) {
+      if (type.kind == TypeKind::record && error.diagnostic.place.file.empty()) {
+        const Record& record = unit_.records[type.index];
+        error.diagnostic.place = unit_.place(record.where);
+        error.diagnostic.message = text("{}: {}", record.title(), error.diagnostic.message);
+      }
+      throw;
+    }
+  }
+  deepest_ = std::max(deepest_, depths_[id]);
+  return *kept;
+}
+
+Align Engine::named_align(const Record& record, const RecordLayout& layout) {
+  const bool realigned =
+      record.naming == Record::Naming::typedef_name && record.aliases.front().type != record.type;
+  return realigned ? shape(record.aliases.front().type).reported : layout.align;
+}
+
+Shape Engine::make_shape(const Type& type) {
+  const auto count = [&]() -> std::optional<std::uint64_t> {
+    if (!type.count) return std::nullopt;
+    const std::int64_t bound = value(*type.count);
+    if (bound < 0) throw bad_constant("an array bound", bound, toolchain_);
+    return bound;
+  };
+  switch (type.kind) {
+    case TypeKind::void_type:
+    case TypeKind::function: return Shape::plain(Bits{8}, Align{});  // As GNU C measures them.
+    case TypeKind::complex: return abi_->complex(shape(type.inner));
+    case TypeKind::atomic: return abi_->atomic(shape(type.inner));
+    case TypeKind::vector:
+      return abi_->vector(unit_.bare(type.inner), shape(type.inner), count().value_or(1));
+    case TypeKind::aligned_alias: return abi_->alias(shape(type.inner), requested(type.aligned));
+    case TypeKind::enumeration: return make_enum(unit_.enums[type.index]);
+    case TypeKind::array: {
+      const Type& element = unit_.bare(type.inner);
+      const TypeId plain = element.kind == TypeKind::atomic ? element.inner : type.inner;
+      return abi_->array(shape(type.inner), shape(plain), count());
+    }
+    case TypeKind::record: {
+      Shape made;
+      layouts_[type.index] = lay_out(unit_.records[type.index], made);
+      return made;
+    }
+    default: return abi_->scalar(type);
+  }
+}
+
+Shape Engine::make_enum(const Enum& declared) {
+  const bool by_default =
+      !toolchain_.options.short_enums && declared.underlying != declared.without_short_enums;
+  const TypeId underlying =
+      by_default && mode_.own_defaults ? declared.without_short_enums : declared.underlying;
+  Shape made = abi_->enumeration(shape(underlying), requested(declared.aligned));
+  made.rules.add_if(by_default && toolchain_.target.compiler != Compiler::clang, Rule::short_enums);
+  return made;
+}
+
+std::vector<Requested> Engine::requested(const AlignRequests& requests) {
+  std::vector<Requested> found;
+  for (const AlignRequest& request : requests) {
+    const std::int64_t bytes = value(request.bytes);
+    if (bytes == 0) continue;  // _Alignas(0) asks for nothing.
+    if (bytes < 0 || !std::has_single_bit(static_cast<std::uint64_t>(bytes)) ||
+        bytes > (std::int64_t{1} << 32)) {
+      throw bad_constant("an alignment", bytes, toolchain_);
+    }
+    found.push_back({Align{static_cast<std::uint64_t>(bytes)}, request.site});
+  }
+  return found;
+}
+
+Member Engine::make_member(const Field& field) {
+  Member member{.shape = shape(field.type), .packed = field.packed, .named = !field.name.empty()};
+  if (field.width) {
+    const std::int64_t width = value(*field.width);
+    if (width < 0 || Bits{static_cast<std::uint64_t>(width)} > member.shape.size ||
+        (width == 0 && member.named)) {
+      throw bad_constant(text("the width of '{}'", field.name), width, toolchain_);
+    }
+    member.width = Bits{static_cast<std::uint64_t>(width)};
+  }
+  const Type& type = unit_.bare(field.type);
+  member.flexible = type.kind == TypeKind::array && !type.count;
+  const Type& element = unit_.element(field.type);
+  if (element.kind == TypeKind::integer || element.kind == TypeKind::floating)
+    member.builtin_size = element.size;
+  if (!field.aligned.empty()) abi_->declare(member, requested(field.aligned));
+  return member;
+}
+
+bool Engine::is_present(const Field& field, RuleSet& rules) const {
+  const bool by_default = field.presence == Field::Presence::ms_extension &&
+                          !toolchain_.options.ms_extensions && !unit_.platform.microsoft_abi;
+  const bool by_header = field.presence == Field::Presence::gcc_headers;
+  if (toolchain_.target.compiler == Compiler::clang) return !mode_.own_defaults || !(by_default || by_header);
+  rules.add_if(by_default, Rule::ms_anonymous_member);
+  rules.add_if(by_header, Rule::max_align_float128);
+  return true;
+}
+
+Parts Engine::parts(const Record& record) {
+  if (!record.unsupported.empty()) {
+    throw Error("not-modelled", {}, text("it uses {}, which is not modelled", record.unsupported),
+                "leave it out with -r or --exclude");
+  }
+  Parts parts{.frame = abi_->frame(record, requested(record.aligned))};
+  parts.frame.cxx = unit_.cxx;
+  parts.members.reserve(record.fields.size());
+  parts.fields.reserve(record.fields.size());
+  for (std::uint32_t index = 0; index < record.fields.size(); ++index) {
+    if (!is_present(record.fields[index], parts.frame.rules)) continue;
+    parts.members.push_back(make_member(record.fields[index]));
+    parts.fields.push_back(index);
+  }
+  return parts;
+}
+
+RecordLayout Engine::lay_out(const Record& record) {
+  Shape unused;
+  return lay_out(record, unused);
+}
+
+RecordLayout Engine::lay_out(const Record& record, Shape& shape) {
+  const Parts parts = this->parts(record);
+  const Frame& frame = parts.frame;
+  RecordLayout layout{.pack = frame.pack,
+                      .packed = frame.packed,
+                      .byte_order = record.storage_order.value_or(unit_.platform.byte_order),
+                      .rules = frame.rules};
+  layout.members.reserve(parts.members.size());
+  Cursor cursor;
+  for (std::size_t i = 0; i < parts.members.size(); ++i) {
+    Placement& placed = layout.members.emplace_back(abi_->place(frame, cursor, parts.members[i]));
+    placed.index = parts.fields[i];
+    placed.rules.add(parts.members[i].shape.rules);
+    layout.strictest = std::max(layout.strictest, placed.natural);
+  }
+  const Closing closing = abi_->close(frame, cursor);
+  shape = abi_->record(frame, parts.members, cursor, closing);
+
+  // No compiler makes an object that ptrdiff_t cannot span.
+  const std::uint64_t pointer = unit_.platform.pointer_size.count;
+  if (pointer < 64 && closing.size.bytes() >> (pointer - 1) != 0) {
+    throw Error("limit", {}, text("{} bytes is too large for a {}-bit target", closing.size.bytes(), pointer),
+                "check the array bounds");
+  }
+  layout.size = closing.size;
+  layout.align = shape.reported;
+  layout.rounding = closing.rounding;
+  layout.declared_rounding = frame.declared > cursor.align;
+  layout.rules.add(measured_);
+  layout.rules.add(closing.rules);
+  layout.rules.add(shape.rules);
+  shape.rules = layout.all_rules();
+  if (mode_.explain) {
+    layout.holes = find_holes(*this, record, layout);
+    for (const Hole& hole : layout.holes) layout.padding += hole.size;
+    layout.nested_padding = nested_padding(record, layout);
+  }
+  return layout;
+}
+
+// In a union one member's padding may be another's data, so only a sole member's counts.
+Bits Engine::nested_padding(const Record& record, const RecordLayout& outer) {
+  Bits total;
+  if (record.is_union() && outer.members.size() > 1) return total;
+  for (const Placement& placed : outer.members) {
+    const Field& field = record.fields[placed.index];
+    const Type& element = unit_.element(field.type);
+    if (element.kind != TypeKind::record) continue;
+    const RecordLayout& inner = layout(element.index);
+    if (inner.size.zero()) continue;
+    const Bits each = field.anonymous_record() ? inner.nested_padding : inner.padding + inner.nested_padding;
+    total += each * (placed.size.count / inner.size.count);
+  }
+  return total;
+}
+
+}  // namespace structlayout

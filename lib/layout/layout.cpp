@@ -1,0 +1,19 @@
+#include "layout/layout.h"
+
+#include "model/format.h"
+
+namespace structlayout {
+
+std::string member_name(const Unit& unit, const Record& record, const Placement& placed) {
+  const Field& field = record.fields[placed.index];
+  if (!field.name.empty()) return field.name;
+  if (field.width) return "the unnamed bit-field";
+  return text("the anonymous {}", keyword(unit.records[unit.bare(field.type).index].kind));
+}
+
+std::optional<RecordId> anonymous_member(const Unit& unit, const Record& record, const Placement& placed) {
+  if (placed.role != Role::field || !record.fields[placed.index].anonymous_record()) return std::nullopt;
+  return unit.record_of(record.fields[placed.index].type);
+}
+
+}  // namespace structlayout
