@@ -1,0 +1,36 @@
+// Whatever differs between the versions of Clang that we build against.
+#pragma once
+
+#include <clang/Frontend/Utils.h>
+
+#include "frontend/clang.h"
+
+namespace structlayout::compat {
+
+// Runs the driver, which is shown an empty file system.
+inline std::shared_ptr<clang::CompilerInvocation> create_invocation(llvm::ArrayRef<const char*> arguments,
+                                                                    clang::DiagnosticConsumer& messages) {
+  clang::CreateInvocationOptions options;
+  options.VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  options.Diags = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
+      llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>(), &messages, false);
+  return clang::createInvocation(arguments, options);
+}
+
+// A compiler with diagnostics, a file manager and a source manager.
+inline std::unique_ptr<clang::CompilerInstance> create_compiler(
+    std::shared_ptr<clang::CompilerInvocation> invocation,
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, clang::DiagnosticConsumer& messages) {
+  auto compiler = std::make_unique<clang::CompilerInstance>();
+  compiler->setInvocation(std::move(invocation));
+  compiler->createDiagnostics(&messages, /*ShouldOwnClient=*/false);
+  compiler->createSourceManager(*compiler->createFileManager(std::move(files)));
+  return compiler;
+}
+
+// Lets `struct tag;` within a struct be an anonymous member, with none of Microsoft's keywords. To be
+// called once the preprocessor exists.
+inline void allow_ms_anonymous_members(clang::LangOptions& language) { language.MicrosoftExt = true; }
+
+}  // namespace structlayout::compat

@@ -1,0 +1,30 @@
+// The declarations of a translation unit that matter to us, by kind and in source order.
+#pragma once
+
+#include <vector>
+
+#include "frontend/clang.h"
+
+namespace structlayout {
+
+struct Declarations {
+  explicit Declarations(const clang::TranslationUnitDecl& unit) { collect(unit); }
+
+  std::vector<const clang::RecordDecl*> records;  // Definitions.
+  std::vector<const clang::EnumDecl*> enums;      // Definitions.
+  std::vector<const clang::TypedefNameDecl*> typedefs;
+  std::vector<const clang::VarDecl*> variables;
+  std::vector<const clang::FunctionDecl*> functions;
+  std::vector<const clang::StaticAssertDecl*> assertions;
+  // The typedefs that name each record definition.
+  llvm::DenseMap<const clang::RecordDecl*, llvm::SmallVector<const clang::TypedefNameDecl*, 1>> aliases;
+
+ private:
+  void collect(const clang::DeclContext& context);
+  void add(const clang::Decl& decl);
+  void add_record(const clang::RecordDecl& decl);
+
+  llvm::DenseSet<const clang::RecordDecl*> seen_;
+};
+
+}  // namespace structlayout

@@ -1,0 +1,63 @@
+#include "frontend/harvest.h"
+
+#include "frontend/importer.h"
+#include "frontend/lints.h"
+
+namespace structlayout {
+namespace {
+
+// Whether a system header's record lies under a pack value that the user set.
+bool under_users_pack(const clang::RecordDecl& decl, const FinishedParse& parse) {
+  if (!parse.pragmas.user_packs() || !parse.locations.is_system(decl.getLocation())) return false;
+  const Pack& pack = parse.pragmas.at_brace(decl.getBraceRange().getBegin()).pack;
+  return pack.origin == Pack::Origin::option ||
+         (pack.origin == Pack::Origin::pragma && !parse.locations.is_system(pack.where));
+}
+
+// Asked only now that the parse is over: earlier, Clang would miss the attributes after a closing brace.
+ClangLayout clang_layout(const clang::RecordDecl& decl, const Record& record) {
+  ClangLayout made;
+  if (!decl.isCompleteDefinition() || !record.unsupported.empty()) return made;
+  const clang::ASTRecordLayout& layout = decl.getASTContext().getASTRecordLayout(&decl);
+  made.size = Bits{static_cast<std::uint64_t>(layout.getSize().getQuantity()) * 8};
+  made.align = Align{static_cast<std::uint64_t>(layout.getAlignment().getQuantity())};
+  made.fields.reserve(layout.getFieldCount());
+  for (unsigned i = 0; i < layout.getFieldCount(); ++i) made.fields.push_back(Bits{layout.getFieldOffset(i)});
+  return made;
+}
+
+}  // namespace
+
+void harvest(const FinishedParse& parse, Parsed& out) {
+  clang::ASTContext& context = parse.compiler.getASTContext();
+  Unit& unit = out.unit;
+  const Declarations declarations(*context.getTranslationUnitDecl());
+  Importer importer(context, declarations, parse.pragmas, parse.locations, unit);
+
+  std::vector<RecordId> over_system;
+  for (const clang::RecordDecl* decl : declarations.records) {
+    if (decl->isInvalidDecl() || decl->isAnonymousStructOrUnion()) continue;
+    if (parse.request.list_system || !parse.locations.is_system(decl->getLocation())) {
+      const RecordId id = importer.record(*decl);
+      unit.records[id].listed = true;
+    }
+    if (under_users_pack(*decl, parse)) over_system.push_back(importer.record(*decl));
+  }
+  import_assertions(declarations, parse.complaints, importer, parse.locations, unit, out.diagnostics);
+  if (has_errors(out.diagnostics)) return;
+  warn_of_lost_packing(declarations, parse.request.toolchain.target.compiler, parse.locations,
+                       out.diagnostics);
+  importer.finish();
+
+  for (const RecordId id : over_system)
+    unit.records[id].stray_pack = StrayPack{StrayPack::Kind::over_system_header};
+  out.clang.reserve(unit.records.size());
+  for (RecordId id = 0; id < unit.records.size(); ++id) {
+    Record& record = unit.records[id];
+    if (parse.request.toolchain.target.compiler != Compiler::gcc)
+      record.storage_order.reset();  // The others ignore it.
+    out.clang.push_back(clang_layout(*importer.record_decls()[id], record));
+  }
+}
+
+}  // namespace structlayout

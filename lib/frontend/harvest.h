@@ -1,0 +1,21 @@
+// Takes what the request asks for out of a finished parse.
+#pragma once
+
+#include "frontend/complaints.h"
+#include "frontend/parse.h"
+#include "frontend/pragmas.h"
+
+namespace structlayout {
+
+struct FinishedParse {
+  const ParseRequest& request;
+  clang::CompilerInstance& compiler;
+  const Pragmas& pragmas;
+  const Complaints& complaints;
+  Locations& locations;
+};
+
+// May throw an Error.
+void harvest(const FinishedParse& parse, Parsed& out);
+
+}  // namespace structlayout

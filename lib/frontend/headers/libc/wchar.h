@@ -1,0 +1,5 @@
+/* The types of <wchar.h>, for a target whose C library is not installed. */
+#pragma once
+#include <stdio.h>
+typedef __WINT_TYPE__ wint_t;
+typedef struct __structlayout_unknown_mbstate_t mbstate_t;

@@ -1,0 +1,2 @@
+/* Undoes the last <pshpackN.h>. */
+#pragma pack(pop)

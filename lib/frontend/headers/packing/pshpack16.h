@@ -1,0 +1,2 @@
+/* Packs to 16 until <poppack.h>. */
+#pragma pack(push, 16)

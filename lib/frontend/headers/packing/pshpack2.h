@@ -1,0 +1,2 @@
+/* Packs to 2 until <poppack.h>. */
+#pragma pack(push, 2)

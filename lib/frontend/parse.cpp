@@ -1,0 +1,178 @@
+#include "frontend/parse.h"
+
+#include <clang/Basic/Builtins.h>
+#include <clang/Parse/Parser.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/CrashRecoveryContext.h>
+
+#include "frontend/compat.h"
+#include "frontend/file_cache.h"
+#include "frontend/harvest.h"
+#include "frontend/invocation.h"
+#include "frontend/targets.h"
+#include "frontend/watcher.h"
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+// One run of Clang over one input.
+class Parse {
+ public:
+  Parse(const ParseRequest& request, const Invocations::Prepared& prepared, FileCache& cache, Parsed& out)
+      : request_(request),
+        system_(prepared.system),
+        out_(out),
+        files_(llvm::makeIntrusiveRefCnt<FileView>(cache, system_, request.settings.charset,
+                                                   is_windows(request.toolchain.target))),
+        complaints_(request.toolchain.target, system_, out.diagnostics),
+        compiler_(compat::create_compiler(std::make_shared<clang::CompilerInvocation>(*prepared.invocation),
+                                          files_, complaints_)),
+        locations_(compiler_->getSourceManager(), out.unit),
+        pragmas_(request.toolchain, locations_, out.unit, out.diagnostics),
+        identity_(request.toolchain, request.settings, system_, llvm::Triple(request.toolchain.target.triple),
+                  request.language, compiler_->getPreprocessorOpts()) {}
+
+  // `stop` leaves this function by a long jump.
+  void run(const Watcher::Stop& stop) {
+    if (!set_up()) return;
+    clang::Preprocessor& pp = compiler_->getPreprocessor();
+    auto owned = std::make_unique<Watcher>(
+        Watcher::Parties{pp, pragmas_, identity_, locations_, system_, complaints_}, stop);
+    const Watcher& watcher = *owned;
+    pp.addPPCallbacks(std::move(owned));
+
+    clang::Parser parser(pp, compiler_->getSema(), /*SkipFunctionBodies=*/true);
+    pragmas_.install(compiler_->getSema());
+    read_all(parser);
+    if (request_.is_header) pragmas_.leave_file({});
+    if (has_errors(out_.diagnostics)) return;
+    note_headers_used(watcher);
+    try {
+      harvest({request_, *compiler_, pragmas_, complaints_, locations_}, out_);
+    } catch (const Error& error) {
+      out_.diagnostics.push_back(error.diagnostic);
+    }
+  }
+
+  const std::optional<Diagnostic>& file_problem() const { return files_->problem(); }
+
+ private:
+  bool set_up() {
+    Complaints::choose_warnings(compiler_->getDiagnostics());
+    add_include_folders(request_, system_, compiler_->getHeaderSearchOpts());
+    add_macros_and_prefix_headers(request_.settings, compiler_->getPreprocessorOpts());
+    clang::LangOptions& language = compiler_->getLangOpts();
+    language.IsHeaderFile = request_.is_header;
+    if (!compiler_->createTarget()) return false;
+    out_.unit.platform = platform_of(compiler_->getTarget());
+    out_.unit.cxx = request_.language == Language::cxx;
+
+    clang::SourceManager& sources = compiler_->getSourceManager();
+    auto main = compiler_->getFileManager().getFileRef(request_.path, /*OpenFile=*/true);
+    if (!main) {
+      out_.diagnostics.push_back(Error("file", {request_.path},
+                                       "cannot read this file: " + llvm::toString(main.takeError()),
+                                       "check the path")
+                                     .diagnostic);
+      return false;
+    }
+    sources.setMainFileID(sources.createFileID(*main, {}, clang::SrcMgr::C_User));
+    compiler_->createPreprocessor(clang::TU_Complete);
+    clang::Preprocessor& pp = compiler_->getPreprocessor();
+    // A processor's thousands of built-in functions are called only in bodies, which C never parses.
+    clang::Builtin::Context generic;
+    (out_.unit.cxx ? pp.getBuiltinInfo() : generic).initializeBuiltins(pp.getIdentifierTable(), language);
+    if (request_.toolchain.ms_extensions() && !out_.unit.cxx) compat::allow_ms_anonymous_members(language);
+
+    compiler_->createASTContext();
+    compiler_->setASTConsumer(std::make_unique<clang::ASTConsumer>());
+    compiler_->createSema(clang::TU_Complete, nullptr);
+    return true;
+  }
+
+  void read_all(clang::Parser& parser) {
+    compiler_->getPreprocessor().EnterMainSourceFile();
+    parser.Initialize();
+    const clang::EnterExpressionEvaluationContext evaluated(
+        compiler_->getSema(), clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+    clang::Parser::DeclGroupPtrTy group;
+    clang::Sema::ModuleImportState state{};
+    for (bool end = parser.ParseFirstTopLevelDecl(group, state); !end;)
+      end = parser.ParseTopLevelDecl(group, state);
+  }
+
+  void note_headers_used(const Watcher& watcher) {
+    if (watcher.used_stand_in()) {
+      out_.diagnostics.push_back(
+          {Severity::note,
+           "stand-in-headers",
+           {},
+           "MinGW-w64's headers stand in for the Windows SDK; a few of their records differ from Microsoft's",
+           "for the real ones, pass --sysroot"});
+    }
+    if (watcher.used_built_in_libc()) {
+      out_.diagnostics.push_back(
+          {Severity::note,
+           "built-in-headers",
+           {},
+           text("small built-in headers stand in for the C library of {}", request_.toolchain.target.name),
+           "for the real ones, " + system_.advice});
+    }
+  }
+
+  const ParseRequest& request_;
+  const SystemHeaders& system_;
+  Parsed& out_;
+  llvm::IntrusiveRefCntPtr<FileView> files_;
+  Complaints complaints_;
+  std::unique_ptr<clang::CompilerInstance> compiler_;
+  Locations locations_;
+  Pragmas pragmas_;
+  Identity identity_;
+};
+
+}  // namespace
+
+struct Frontend::Shared {
+  FileCache files;
+  Invocations invocations;
+};
+
+Frontend::Frontend() : shared_(std::make_unique<Shared>()) { llvm::CrashRecoveryContext::Enable(); }
+
+Frontend::~Frontend() = default;
+
+void Frontend::provide(const std::string& path, std::string bytes) {
+  shared_->files.provide(path, std::move(bytes));
+}
+
+// Clang is built without exceptions, so a parse is abandoned by a long jump, and its memory with it.
+Parsed Frontend::parse(const ParseRequest& request) {
+  Parsed parsed;
+  std::unique_ptr<Parse> parse;
+  try {
+    parse = std::make_unique<Parse>(request, shared_->invocations.prepare(request), shared_->files, parsed);
+  } catch (const Error& error) {
+    return {{error.diagnostic}};
+  }
+  llvm::CrashRecoveryContext recovery;
+  const Watcher::Stop stop = [&](std::optional<Diagnostic> reason) {
+    if (reason) parsed.diagnostics.push_back(std::move(*reason));
+    recovery.HandleExit(1);
+  };
+  const bool finished = recovery.RunSafely([&] { parse->run(stop); });
+  if (parse->file_problem() && has_errors(parsed.diagnostics)) parsed.diagnostics = {*parse->file_problem()};
+  if (!finished) {
+    if (!has_errors(parsed.diagnostics)) {
+      parsed.diagnostics.push_back(Error("crash", {request.path}, "Clang failed on this input",
+                                         "check it with a compiler; please report it if that passes")
+                                       .diagnostic);
+    }
+    llvm::BuryPointer(std::move(parse));
+  }
+  return parsed;
+}
+
+}  // namespace structlayout

@@ -1,0 +1,59 @@
+// Source to model. This is the front end's face: nothing in it includes Clang.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/flags.h"
+#include "model/unit.h"
+
+namespace structlayout {
+
+// What only some commands need of a parse.
+struct Extras {};
+
+struct ParseRequest {
+  std::string path;
+  Toolchain toolchain;
+  Settings settings;
+  Language language = Language::c;
+  bool is_header = true;
+  bool list_system = false;  // List the records of system headers too.
+  Extras extras;
+};
+
+// Clang's own layout of a record, for the cross-check alone.
+struct ClangLayout {
+  Bits size;
+  Align align;
+  std::vector<Bits> fields;
+};
+
+struct Parsed {
+  Diagnostics diagnostics;  // With an error among them, the rest is not to be used.
+  Unit unit;
+  std::vector<ClangLayout> clang;  // By RecordId.
+};
+
+// Holds what parses share: file contents and the compiler driver's work. parse() may be called from
+// several threads at once, each with a deep stack.
+class Frontend {
+ public:
+  Frontend();
+  Frontend(const Frontend&) = delete;
+  Frontend& operator=(const Frontend&) = delete;
+  ~Frontend();
+
+  // Makes `path` hold these bytes: for standard input, or an edit that is not saved yet.
+  void provide(const std::string& path, std::string bytes);
+
+  Parsed parse(const ParseRequest& request);
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace structlayout

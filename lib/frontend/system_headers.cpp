@@ -1,0 +1,169 @@
+#include "frontend/system_headers.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "frontend/targets.h"
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+namespace fs = std::filesystem;
+using Folders = std::vector<std::string>;
+
+bool present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+void add_if_present(Folders& folders, const fs::path& folder) {
+  if (!folder.empty() && present(folder)) folders.push_back(folder.string());
+}
+
+// The subfolder with the highest version number for a name, or an empty path.
+fs::path newest(const fs::path& parent) {
+  std::string best;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (std::isdigit(static_cast<unsigned char>(name[0])) != 0 && strverscmp(name.c_str(), best.c_str()) > 0)
+      best = name;
+  }
+  return best.empty() ? fs::path() : parent / best;
+}
+
+// They lie beside the binary, in the build tree as in an installed one, so either can be moved.
+const std::string& our_headers() {
+  static const std::string folder = [] {
+    std::error_code ignored;
+    return (fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/structlayout")
+        .string();
+  }();
+  if (!present(folder + "/clang/stddef.h")) {
+    throw Error("install", {folder}, "structlayout's own headers are missing",
+                "keep bin/ and share/ side by side, or install it again");
+  }
+  return folder;
+}
+
+// Visual Studio's own layout, the one that xwin makes, or a bare SDK Include folder.
+Folders msvc_sdk_folders(const fs::path& root) {
+  Folders folders;
+  if (const fs::path tools = newest(root / "VC/Tools/MSVC"); !tools.empty())
+    add_if_present(folders, tools / "include");
+  add_if_present(folders, root / "crt/include");
+  for (const fs::path& sdk : {newest(root / "Windows Kits/10/Include"), newest(root / "kits/10/include"),
+                              newest(root / "Include"), root / "sdk/include", root}) {
+    if (sdk.empty()) continue;
+    for (const char* part : {"ucrt", "shared", "um", "winrt"}) add_if_present(folders, sdk / part);
+  }
+  return folders;
+}
+
+Folders sysroot_folders(const fs::path& root, const Target& target, const std::string& name) {
+  Folders folders = target.row.libc == Libc::msvc ? msvc_sdk_folders(root) : Folders{};
+  add_if_present(folders, root / "usr/local/include");
+  add_if_present(folders, root / "usr/include" / (name == "i686-linux-gnu" ? "i386-linux-gnu" : name));
+  add_if_present(folders, root / "usr/include");
+  add_if_present(folders, root / name / "include");
+  add_if_present(folders, root / "include");
+  if (folders.empty()) {
+    throw Error(
+        "sysroot", {root.string()}, "this sysroot holds no headers",
+        "name the folder that has usr/include or include, or the root of an MSVC and Windows SDK tree");
+  }
+  return folders;
+}
+
+Folders installed_folders(const Target& target, const std::string& name) {
+  if (is_host(target)) {
+    Folders folders;
+    add_if_present(folders, "/usr/local/include");
+    add_if_present(folders, fs::path(kHostIncludes) / name);
+    if (present(fs::path(kHostIncludes) / "stdio.h")) folders.emplace_back(kHostIncludes);
+    return folders;
+  }
+  Folders candidates{text("/usr/{}/include", name)};
+  switch (target.row.libc) {
+    case Libc::msvc:
+    case Libc::mingw: candidates.insert(candidates.begin(), "/usr/share/mingw-w64/include"); break;
+    case Libc::newlib: candidates.emplace_back("/usr/include/newlib"); break;
+    case Libc::avr: candidates.emplace_back("/usr/lib/avr/include"); break;
+    default: break;
+  }
+  const auto found =
+      std::ranges::find_if(candidates, [](const std::string& f) { return present(f + "/stdio.h"); });
+  return found == candidates.end() ? Folders{} : Folders{*found};
+}
+
+// A C++ library is of use only with its own C library: another one's classes have other layouts.
+Folders cxx_folders(const Folders& libc, const Target& target, const Settings& settings,
+                    const std::string& name) {
+  Folders folders;
+  if (target.row.libc == Libc::msvc) return folders;
+  const bool libcxx = settings.libcxx || target.row.usual_compiler == Compiler::clang;
+  for (const std::string& folder : libc) {
+    fs::path root = libcxx ? fs::path(folder) / "c++/v1" : newest(fs::path(folder) / "c++");
+    if (root.empty() && target.row.libc == Libc::mingw && settings.sysroot.empty()) {
+      root = newest(fs::path("/usr/lib/gcc") / name) / "include/c++";
+    }
+    if (!root.is_absolute() && settings.sysroot.empty()) continue;
+    if (root.empty() || !present(root / "cstddef")) continue;
+    folders.push_back(root.string());
+    add_if_present(folders, root / name);
+    add_if_present(folders, fs::path(folder) / name / "c++" / root.filename());
+    add_if_present(folders, root / "backward");
+    break;
+  }
+  return folders;
+}
+
+std::string advice_for(const Target& target) {
+  if (target.row.headers_package.empty()) return "pass --sysroot with the target's headers";
+  return text("install {}, or pass --sysroot with the target's headers", target.row.headers_package);
+}
+
+}  // namespace
+
+bool is_within(std::string_view path, std::string_view folder) {
+  return !folder.empty() && path.size() > folder.size() && path.starts_with(folder) &&
+         path[folder.size()] == '/';
+}
+
+bool SystemHeaders::holds(std::string_view path) const {
+  return std::ranges::any_of(folders, [&](const std::string& folder) { return is_within(path, folder); });
+}
+
+SystemHeaders find_system_headers(const Target& target, const Settings& settings, Language language) {
+  const bool has_sysroot = !settings.sysroot.empty();
+  SystemHeaders found{.ours = our_headers(), .foreign = !is_host(target) && settings.sysroot != "/"};
+  if (!settings.standard_includes) return found;
+
+  const std::string name(target.row.headers_folder.empty() ? target.name : target.row.headers_folder);
+  const Folders libc =
+      has_sysroot ? sysroot_folders(settings.sysroot, target, name) : installed_folders(target, name);
+  const bool has_libc =
+      std::ranges::any_of(libc, [](const std::string& f) { return present(f + "/stdio.h"); });
+  if (!has_sysroot && has_libc && target.row.libc == Libc::msvc) found.stand_in = libc.front();
+
+  Folders& folders = found.folders;
+  if (language == Language::cxx) folders = cxx_folders(libc, target, settings, name);
+  const bool has_cxx_library = !folders.empty();
+  folders.push_back(found.ours + "/first");
+  folders.push_back(found.ours + "/clang");
+  // MinGW-w64's int_fast16_t is not MSVC's.
+  if (!found.stand_in.empty()) folders.push_back(found.ours + "/integers");
+  folders.insert(folders.end(), libc.begin(), libc.end());
+  if (found.stand_in.empty()) folders.push_back(found.ours + "/integers");
+  if (!has_libc) {
+    found.built_in_libc = folders.emplace_back(found.ours + "/libc");
+    found.advice = advice_for(target);
+  }
+  if (language == Language::cxx && !has_cxx_library) folders.push_back(found.ours + "/cxx");
+  folders.push_back(found.ours + "/packing");
+  return found;
+}
+
+}  // namespace structlayout

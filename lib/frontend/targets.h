@@ -1,0 +1,37 @@
+// From what users type to a Target. Each function throws an Error for a name that it cannot use.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/target.h"
+
+namespace structlayout {
+
+// A triple in any usual spelling, or a short name. With no compiler, the target's usual one.
+Target resolve_target(const std::string& spelled, std::optional<Compiler> compiler);
+
+// For --abi and --arch with no --target. An empty `arch` is the host's processor.
+Target target_for_arch(const std::string& arch, std::optional<Compiler> compiler);
+
+// For -m32 and -m64.
+Target with_pointer_bits(const Target& target, unsigned bits);
+
+// For -mbig-endian and -mlittle-endian.
+Target with_byte_order(const Target& target, ByteOrder order);
+
+// Whether the host's own system headers are this target's.
+bool is_host(const Target& target);
+
+// Debian's name for the host, as in /usr/include/NAME.
+std::string host_folder();
+
+bool is_windows(const Target& target);
+
+// Whether a prefix such as "arm-none-eabi" names a processor.
+bool looks_like_triple(const std::string& spelled);
+
+// "19.1.7".
+std::string clang_version();
+
+}  // namespace structlayout
