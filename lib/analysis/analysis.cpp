@@ -1,0 +1,99 @@
+#include "analysis/analysis.h"
+
+#include <algorithm>
+
+#include "model/files.h"
+#include "model/format.h"
+#include "model/names.h"
+
+namespace structlayout {
+
+Analysis::Analysis(Request request, Progress progress)
+    : request_(std::move(request)), progress_(std::move(progress)) {
+  Diagnostics found;
+  plan_ = make_plan(request_, found);
+  for (Diagnostic& diagnostic : found) report(std::move(diagnostic));
+  for (const Input& input : plan_.inputs) {
+    if (input.is_stream)
+      frontend_.provide(input.path, read_file(input.path == kStandardInput ? "-" : input.path));
+  }
+}
+
+std::shared_ptr<LaidUnit> Analysis::lay_out(const Job& job, const Extras& extras, Diagnostics& diagnostics) {
+  ParseRequest request = job.parse;
+  request.extras = extras;
+  Parsed parsed = frontend_.parse(request);
+  diagnostics = std::move(parsed.diagnostics);
+  if (has_errors(diagnostics)) return nullptr;
+  return std::make_shared<LaidUnit>(std::move(parsed), request.toolchain, request_.records, diagnostics);
+}
+
+void Analysis::run(const Work& work, Extras extras) {
+  run_in_order(plan_.jobs.size(), request_.threads, [&](std::size_t index) -> Handover {
+    const Job& job = plan_.jobs[index];
+    Diagnostics found;
+    std::shared_ptr<LaidUnit> laid = lay_out(job, extras, found);
+    Handover rest;
+    try {
+      if (laid) rest = work(job, laid);
+    } catch (const Error& error) {
+      found.push_back(error.diagnostic);
+    }
+    if (request_.records.empty()) laid.reset();
+    return [this, index, laid, found = std::move(found), rest = std::move(rest)] {
+      for (const Diagnostic& diagnostic : found)
+        report(diagnostic, plan_.jobs[index].parse.toolchain.target.name);
+      if (laid) note_names(*laid);
+      if (rest) rest();
+      if (progress_) progress_(index + 1, plan_.jobs.size());
+    };
+  });
+  report_unmatched_patterns();
+}
+
+void Analysis::note_names(const LaidUnit& laid) {
+  for (const Record& record : laid.unit().records) {
+    if (!record.listed) continue;
+    for (const std::string& pattern : request_.records) {
+      if (!matched_.contains(pattern) && is_wanted(record, {pattern})) matched_.insert(pattern);
+    }
+    if (matched_.size() == request_.records.size()) return;
+    names_.insert(record.name);
+    for (const Alias& alias : record.aliases) names_.insert(alias.name);
+  }
+}
+
+void Analysis::report_unmatched_patterns() {
+  if (has_errors(diagnostics_)) return;  // The record may be in what failed.
+  for (const std::string& pattern : request_.records) {
+    if (matched_.contains(pattern)) continue;
+    const std::vector<std::string> near = near_names(pattern, {names_.begin(), names_.end()});
+    report({Severity::error,
+            "no-such-record",
+            {},
+            text("no record matches '{}'", pattern),
+            near.empty() ? "--summary lists the records; --all adds those of system headers"
+                         : text("did you mean {}?", join(near, ", "))});
+  }
+}
+
+void Analysis::report(Diagnostic diagnostic, const std::string& target) {
+  const std::string key =
+      text("{}\n{}\n{}", diagnostic.code, to_string(diagnostic.place), diagnostic.message);
+  const auto [known, added] = reported_.try_emplace(key, diagnostics_.size());
+  if (added) diagnostics_.push_back(std::move(diagnostic));
+  std::vector<std::string>& targets = diagnostics_[known->second].targets;
+  if (!target.empty() && std::ranges::find(targets, target) == targets.end()) targets.push_back(target);
+}
+
+Diagnostics Analysis::diagnostics() const {
+  std::set<std::string> all;
+  for (const Variant& variant : plan_.variants) all.insert(variant.target.name);
+  Diagnostics out = diagnostics_;
+  for (Diagnostic& diagnostic : out) {
+    if (diagnostic.targets.size() == all.size()) diagnostic.targets.clear();
+  }
+  return out;
+}
+
+}  // namespace structlayout

@@ -1,0 +1,52 @@
+// Runs a request: parses, lays out and cross-checks each input for each target, on all cores. Results and
+// messages come in the order of the plan, however many threads there are.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "analysis/laid_unit.h"
+#include "analysis/plan.h"
+#include "analysis/workers.h"
+
+namespace structlayout {
+
+class Analysis {
+ public:
+  // Called on any thread, for each job that parsed. What it returns is run in order.
+  using Work = std::function<Handover(const Job&, const std::shared_ptr<LaidUnit>&)>;
+  using Progress = std::function<void(std::size_t done, std::size_t total)>;
+
+  // Throws an Error for a request that cannot be met at all.
+  explicit Analysis(Request request, Progress progress = {});
+
+  const Request& request() const { return request_; }
+  const Plan& plan() const { return plan_; }
+  Frontend& frontend() { return frontend_; }
+
+  // `extras` says what to import beside the records. May be called again, after Frontend::provide().
+  void run(const Work& work, Extras extras = {});
+
+  // Not to be called from within a Work, only from its Handover.
+  void report(Diagnostic diagnostic, const std::string& target = {});
+  // Each message once, naming the targets that it concerns unless it concerns all.
+  Diagnostics diagnostics() const;
+
+ private:
+  std::shared_ptr<LaidUnit> lay_out(const Job& job, const Extras& extras, Diagnostics& diagnostics);
+  void note_names(const LaidUnit& laid);
+  void report_unmatched_patterns();
+
+  Request request_;
+  Progress progress_;
+  Plan plan_;
+  Frontend frontend_;
+  Diagnostics diagnostics_;
+  std::map<std::string, std::size_t> reported_;
+  std::set<std::string> matched_;  // The -r patterns that found a record.
+  std::set<std::string> names_;    // Of all records, kept only while a pattern has found none.
+};
+
+}  // namespace structlayout

@@ -1,0 +1,33 @@
+// From the INPUT arguments to the files that are parsed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontend/flags.h"
+
+namespace structlayout {
+
+inline constexpr const char* kStandardInput = "<stdin>";
+
+struct Input {
+  std::string path;
+  bool is_stream = false;  // Standard input or a pipe, which can be read only once.
+};
+
+// A folder stands for the headers beneath it, in order of name. Each file comes once. Throws an Error
+// where nothing is left; an input that does not exist is reported in `diagnostics` and passed over.
+std::vector<Input> find_inputs(const std::vector<std::string>& arguments,
+                               const std::vector<std::string>& excludes, Diagnostics& diagnostics);
+
+// A pattern may match the whole path or any run of its parts: "internal", "*_private.h", "src/gen/*".
+bool is_excluded(const std::string& path, const std::vector<std::string>& excludes);
+
+struct FileKind {
+  bool is_header = true;
+  std::optional<Language> language;  // None where the name leaves it open, as .h does.
+};
+
+FileKind kind_of_file(const std::string& path);
+
+}  // namespace structlayout

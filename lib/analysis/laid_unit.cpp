@@ -1,0 +1,48 @@
+#include "analysis/laid_unit.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/cross_check.h"
+#include "analysis/warnings.h"
+#include "model/format.h"
+#include "model/names.h"
+
+namespace structlayout {
+
+bool is_wanted(const Record& record, const std::vector<std::string>& patterns) {
+  const auto matches = [&](const std::string& name) { return any_name_matches(patterns, name); };
+  return patterns.empty() || matches(record.name) || matches(record.title()) ||
+         std::ranges::any_of(record.aliases, matches, &Alias::name);
+}
+
+LaidUnit::LaidUnit(Parsed parsed, const Toolchain& toolchain, const std::vector<std::string>& patterns,
+                   Diagnostics& diagnostics)
+    : parsed_(std::move(parsed)), engine_(parsed_.unit, toolchain) {
+  const Unit& unit = parsed_.unit;
+  CrossCheck cross_check(engine_, parsed_.clang);
+  std::unordered_map<std::string, unsigned> seen;  // A macro may define several nameless records on one line.
+  for (RecordId id = 0; id < unit.records.size(); ++id) {
+    const Record& record = unit.records[id];
+    if (!record.listed || !is_wanted(record, patterns)) continue;
+    try {
+      engine_.layout(id);
+      std::string identity =
+          text("{}:{}:{}", unit.files[record.where.file].identity, record.where.line, record.name);
+      if (record.naming == Record::Naming::derived) identity += ':' + std::to_string(seen[identity]++);
+      entries_.push_back({id, cross_check.check(id), std::move(identity)});
+      if (entries_.back().verdict.kind == Verdict::Kind::mismatch) {
+        diagnostics.push_back(mismatch_error(unit, id, entries_.back().verdict));
+      }
+    } catch (const Error& error) {
+      diagnostics.push_back(error.diagnostic);
+      if (error.diagnostic.code != "limit") continue;
+      entries_.clear();
+      return;
+    }
+  }
+  warn_of_stray_packs(engine_, diagnostics);
+  warn_of_failed_assertions(engine_, diagnostics);
+}
+
+}  // namespace structlayout

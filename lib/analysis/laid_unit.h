@@ -1,0 +1,42 @@
+// One parsed input, laid out and cross-checked.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontend/parse.h"
+#include "layout/engine.h"
+#include "layout/view.h"
+
+namespace structlayout {
+
+// Whether one of the patterns matches the record's tag or a typedef name. No pattern at all matches any.
+bool is_wanted(const Record& record, const std::vector<std::string>& patterns);
+
+class LaidUnit {
+ public:
+  struct Entry {
+    RecordId id;
+    Verdict verdict;
+    std::string identity;  // The same for this definition, through whichever input it is reached.
+  };
+
+  // `parsed` must be free of errors. A record that cannot be laid out is reported and left out.
+  LaidUnit(Parsed parsed, const Toolchain& toolchain, const std::vector<std::string>& patterns,
+           Diagnostics& diagnostics);
+  LaidUnit(const LaidUnit&) = delete;
+  LaidUnit& operator=(const LaidUnit&) = delete;
+  ~LaidUnit() = default;
+
+  const Unit& unit() const { return parsed_.unit; }
+  Engine& engine() { return engine_; }
+  // The records that were asked for, in source order.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  Parsed parsed_;
+  Engine engine_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace structlayout

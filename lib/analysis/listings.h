@@ -1,0 +1,16 @@
+// Gathers the records of all inputs. One that is reached through many headers is listed once.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "layout/listing.h"
+
+namespace structlayout {
+
+struct ListOptions {
+  Viewer::Nested nested = Viewer::Nested::closed;
+};
+
+// One Listing for each of the plan's variants. A record with two layouts in one gets a warning, and both.
+std::vector<Listing> list_records(Analysis& analysis, const ListOptions& options = {});
+
+}  // namespace structlayout

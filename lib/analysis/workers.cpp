@@ -1,0 +1,106 @@
+#include "analysis/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "model/diagnostic.h"
+
+namespace structlayout {
+namespace {
+
+// Clang recurses freely. Only the pages that it touches cost memory.
+constexpr std::size_t kStackBytes = std::size_t{256} << 20;
+// How many results each thread may leave waiting behind a slow task.
+constexpr std::size_t kBacklog = 16;
+
+class Run {
+ public:
+  Run(std::size_t count, std::size_t threads, const std::function<Handover(std::size_t)>& task)
+      : task_(task), results_(count), window_(threads * kBacklog) {}
+
+  void work() {
+    std::unique_lock lock(mutex_);
+    try {
+      while (true) {
+        moved_on_.wait(lock, [&] { return failure_ || started_ < handed_ + window_; });
+        if (failure_ || started_ == results_.size()) return;
+        const std::size_t index = started_++;
+        lock.unlock();
+        Handover result = task_(index);
+        lock.lock();
+        results_[index] = std::move(result);
+        hand_over(lock);
+      }
+    } catch (...) {
+      if (!lock.owns_lock()) lock.lock();
+      if (!failure_) failure_ = std::current_exception();
+      moved_on_.notify_all();
+    }
+  }
+
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  // A result is taken out before it runs, so no other thread finds one ready until it is done.
+  void hand_over(std::unique_lock<std::mutex>& lock) {
+    while (!failure_ && handed_ < results_.size() && results_[handed_]) {
+      Handover ready = std::exchange(results_[handed_], nullptr);
+      lock.unlock();
+      std::exchange(ready, nullptr)();
+      lock.lock();
+      ++handed_;
+      moved_on_.notify_all();
+    }
+  }
+
+  const std::function<Handover(std::size_t)>& task_;
+  std::vector<Handover> results_;
+  std::size_t window_;
+  std::size_t started_ = 0;
+  std::size_t handed_ = 0;
+  std::exception_ptr failure_;
+  std::mutex mutex_;
+  std::condition_variable moved_on_;
+};
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+void run_in_order(std::size_t count, unsigned threads, const std::function<Handover(std::size_t)>& task) {
+  const std::size_t wanted = std::min(count, threads == 0 ? usable_cores() : threads);
+  Run run(count, wanted, task);
+  pthread_attr_t attributes;  // std::thread cannot be given a stack size.
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  const auto start = [](void* shared) -> void* {
+    static_cast<Run*>(shared)->work();
+    return nullptr;
+  };
+  std::vector<pthread_t> started;
+  for (pthread_t thread{};
+       started.size() < wanted && pthread_create(&thread, &attributes, start, &run) == 0;) {
+    started.push_back(thread);
+  }
+  pthread_attr_destroy(&attributes);
+  for (const pthread_t thread : started) pthread_join(thread, nullptr);
+  if (started.empty() && count != 0) {
+    throw Error("limit", {}, "no thread could be started",
+                "raise the limit on processes or on virtual memory");
+  }
+  run.rethrow();
+}
+
+}  // namespace structlayout
