@@ -1,0 +1,86 @@
+#include "report/layouts.h"
+
+#include "report/json/document.h"
+#include "report/picture.h"
+
+namespace structlayout {
+namespace {
+
+void write_holes(JsonWriter& json, const RecordView& record, Bits base) {
+  json.key("holes").objects(record.holes, [&](const Hole& hole) {
+    json.member("bit_offset", (base + hole.offset).count);
+    json.member("bit_size", hole.size.count);
+    json.member("cause", hole.cause);
+    json.member("tail", hole.tail);
+  });
+}
+
+void write_fields(JsonWriter& json, const std::vector<MemberView>& members, Bits base, unsigned open_depth) {
+  json.key("fields").array(members, [&](const MemberView& member) {
+    if (member.role != Role::field) return;
+    json.object([&] {
+      json.key("name").text_or_null(member.name);
+      json.member("type", member.type.alone());
+      json.member("bit_offset", (base + member.offset).count);
+      json.member("bit_size", member.size.count);
+      json.member("bit_field", member.bit_field);
+      json.member("align", member.align.bytes());
+      if (member.anonymous) write_fields(json, member.members, base, open_depth);
+      if (open_depth > 0 && opens(member)) {
+        write_fields(json, member.nested->members, base + member.offset, open_depth - 1);
+        write_holes(json, *member.nested, base + member.offset);
+      }
+    });
+  });
+}
+
+void write_verdict(JsonWriter& json, const Verdict& verdict) {
+  json.member("clang", to_string(verdict.kind));
+  if (verdict.kind == Verdict::Kind::agrees) return;
+  json.key("clang_layout").object([&] {
+    json.member("size", verdict.size.bytes());
+    json.member("align", verdict.align.bytes());
+    json.key("fields").objects(verdict.offsets, [&](const Verdict::Offset& offset) {
+      json.member("name", offset.member);
+      json.member("bit_offset", offset.clang ? std::optional(offset.clang->count) : std::nullopt);
+    });
+  });
+  json.key("rules").array(verdict.rules.texts(), [&](const RuleText& rule) { json.value(rule.name); });
+}
+
+void write_record(JsonWriter& json, const RecordView& record, bool expand) {
+  json.member("name", record.name);
+  json.member("aliases", record.aliases);
+  json.member("kind", keyword(record.kind));
+  json.key("spelling").text_or_null(record.spelling);
+  write_place(json, record.place);
+  if (!record.via.empty()) json.member("via", record.via);
+  json.member("size", record.size.bytes());
+  json.member("align", record.align.bytes());
+  json.member("padding_bits", record.padding.count);
+  json.member("nested_padding_bits", record.nested_padding.count);
+  json.key("packing").text_or_null(record.packing());
+  json.member("byte_order", record.byte_order == ByteOrder::big ? "big" : "little");
+  write_verdict(json, record.clang);
+  write_fields(json, record.members, {}, expand ? depth_to_open(record) : 0);
+  write_holes(json, record, {});
+}
+
+}  // namespace
+
+void write_layouts_json(const LayoutsReport& report, Output& out) {
+  write_document(out, "structlayout.layouts/1", report.diagnostics, [&](JsonWriter& json) {
+    json.key("results").objects(report.listings, [&](const Listing& listing) {
+      const Variant& variant = listing.variant;
+      json.member("target", variant.target.name);
+      json.member("abi", to_string(variant.target.compiler));
+      json.member("pack", variant.pack ? std::optional(variant.pack->bytes()) : std::nullopt);
+      json.key("records").objects(listing.records, [&](const RecordView& record) {
+        write_record(json, record, report.diagram.expand);
+        out.stream();
+      });
+    });
+  });
+}
+
+}  // namespace structlayout

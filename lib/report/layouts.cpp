@@ -1,0 +1,66 @@
+// The phrases that every format of a layout shares.
+#include "report/layouts.h"
+
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+constexpr std::size_t kMostOffsets = 6;
+
+std::string amount(Bits size) { return size.whole_bytes() ? std::to_string(size.bytes()) : size_text(size); }
+
+std::string numbers(Bits size, Align align, const Verdict& verdict, bool clangs) {
+  std::vector<std::string> offsets;
+  for (const Verdict::Offset& offset : verdict.offsets) {
+    const std::optional<Bits> at = clangs ? offset.clang : offset.ours;
+    offsets.push_back(at ? text("{} at {}", offset.member, offset_text(*at)) : "without " + offset.member);
+  }
+  return text("size {}, align {}{}{}", size.bytes(), align.bytes(), offsets.empty() ? "" : ", ",
+              abridged(offsets, verdict.kind == Verdict::Kind::mismatch ? offsets.size() : kMostOffsets));
+}
+
+}  // namespace
+
+std::string target_title(const Target& target) {
+  return target.compiler == target.row.usual_compiler
+             ? target.name
+             : text("{} ({})", target.name, proper_name(target.compiler));
+}
+
+std::string totals_text(const RecordView& record) {
+  std::string out = text("size {}, align {}, padding {}", record.size.bytes(), record.align.bytes(),
+                         amount(record.padding));
+  if (!record.padding.zero()) append(out, " ({})", percent(record.padding.count, record.size.count));
+  if (!record.nested_padding.zero())
+    append(out, ", and {} more within members", amount(record.nested_padding));
+  return out;
+}
+
+std::string alignment_text(const MemberView& member) {
+  const std::uint64_t used = member.align.bytes();
+  if (member.cause == AlignCause::none || (member.bit_field && member.start == Start::next_bit)) {
+    return member.start == Start::zero_width ? std::to_string(used) : "next bit";
+  }
+  if (member.cause == AlignCause::packed) return text("packed: {}", used);
+  if (member.cause == AlignCause::declared) return text("declared: {}", used);
+  if (!member.pack || capped(member.natural, member.pack) != member.align) return std::to_string(used);
+  return text("min({}, {}) = {}", member.natural.bytes(), member.pack->bytes(), used);
+}
+
+std::vector<std::string> verdict_lines(const Verdict& verdict, Compiler compiler) {
+  if (verdict.kind == Verdict::Kind::agrees) return {"Clang agrees."};
+  const std::string clangs = numbers(verdict.size, verdict.align, verdict, true);
+  if (verdict.kind == Verdict::Kind::mismatch) {
+    return {"MISMATCH: the engine and Clang disagree, and no rule says why. Trust neither.",
+            text("Ours:    {}.", numbers(verdict.our_size, verdict.our_align, verdict, false)),
+            text("Clang's: {}.", clangs)};
+  }
+  std::vector<std::string> lines{text("Clang differs: {}.", clangs)};
+  for (const RuleText& rule : verdict.rules.texts()) {
+    lines.push_back(text("Under {}, {} [{}].", proper_name(compiler), rule.sentence, rule.name));
+  }
+  return lines;
+}
+
+}  // namespace structlayout

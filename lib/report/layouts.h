@@ -1,0 +1,48 @@
+// The answer of `show` and `matrix`, and the formats that it can be written in.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "layout/listing.h"
+#include "report/output.h"
+
+namespace structlayout {
+
+enum class DiagramStyle : std::uint8_t { automatic, strip, grid, words, bits, none };
+
+struct DiagramOptions {
+  DiagramStyle style = DiagramStyle::automatic;
+  unsigned row = 0;  // Bytes in a row; 0 to suit the record.
+  bool expand = false;
+};
+
+struct LayoutsReport {
+  std::vector<Listing> listings;
+  Diagnostics diagnostics;
+  DiagramOptions diagram;
+  std::optional<unsigned> cache_line;  // Unset for the target's; 0 for none.
+  bool summary = false;
+
+  unsigned cache_line_of(const Listing& listing) const {
+    return cache_line.value_or(listing.variant.target.row.cache_line);
+  }
+};
+
+// "x86_64-linux-gnu", with the compiler where it is not the target's usual one.
+std::string target_title(const Target& target);
+
+// "size 10, align 2, padding 2 (20%)".
+std::string totals_text(const RecordView& record);
+
+// "min(4, 2) = 2": how a member's alignment comes about.
+std::string alignment_text(const MemberView& member);
+
+// "Clang agrees.", or its numbers and the rules by which it differs: a sentence to an entry.
+std::vector<std::string> verdict_lines(const Verdict& verdict, Compiler compiler);
+
+void write_layouts_text(const LayoutsReport& report, Output& out);
+void write_layouts_json(const LayoutsReport& report, Output& out);
+void write_matrix_text(const LayoutsReport& report, Output& out);
+
+}  // namespace structlayout

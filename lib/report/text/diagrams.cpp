@@ -1,0 +1,39 @@
+#include "report/text/diagrams.h"
+
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+constexpr std::size_t kMostBitRows = 12;
+
+unsigned grid_row(const RecordView& record) {
+  const std::uint64_t align = record.align.bytes();
+  return align == 4 || align == 8 ? align : std::max<std::uint64_t>(record.pointer_size.bytes(), 4);
+}
+
+DiagramStyle suited_style(const Picture& picture, std::size_t width) {
+  if (picture.has_bit_fields && rows_of(picture, Bits{32}).size() <= kMostBitRows) return DiagramStyle::bits;
+  return strip_fits_one_band(picture, width) ? DiagramStyle::strip : DiagramStyle::words;
+}
+
+}  // namespace
+
+void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& options) {
+  if (options.style == DiagramStyle::none || record.size.zero()) return;
+  Picture picture = picture_of(record, options.expand ? depth_to_open(record) : 0);
+  const std::size_t left_out = picture.left_out;
+  const auto row = [&](unsigned usual) { return options.row != 0 ? options.row : usual; };
+  switch (options.style == DiagramStyle::automatic ? suited_style(picture, pen.width()) : options.style) {
+    case DiagramStyle::grid: draw_grid(pen, in_whole_bytes(std::move(picture)), row(grid_row(record))); break;
+    case DiagramStyle::words:
+      draw_words(pen, in_whole_bytes(std::move(picture)), row(record.align >= Align{8} ? 8 : 4));
+      break;
+    case DiagramStyle::bits: draw_bits(pen, picture, row(pen.width() < 72 ? 2 : 4)); break;
+    default: draw_strip(pen, picture); break;
+  }
+  if (left_out != 0) pen.line(text("(not drawn: {} more over the same bytes)", left_out), kFaint);
+  pen.end();
+}
+
+}  // namespace structlayout

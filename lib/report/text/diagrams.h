@@ -1,0 +1,26 @@
+// The byte diagrams. Each stays within the pen's width, and its length follows the number of members
+// rather than the number of bytes.
+#pragma once
+
+#include "report/layouts.h"
+#include "report/text/pen.h"
+
+namespace structlayout {
+
+// The style asked for, or the one that suits the record and the width. Draws nothing for an empty record.
+void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& options);
+
+// A cell for each member, side by side, going on below where the width runs out.
+void draw_strip(Pen& pen, const Picture& picture);
+bool strip_fits_one_band(const Picture& picture, std::size_t width);
+
+// A cell for each byte.
+void draw_grid(Pen& pen, const Picture& picture, unsigned row_bytes);
+
+// A row for each word, and a box for each member.
+void draw_words(Pen& pen, const Picture& picture, unsigned row_bytes);
+
+// The same under a bit ruler, as protocol specifications have it.
+void draw_bits(Pen& pen, const Picture& picture, unsigned row_bytes);
+
+}  // namespace structlayout

@@ -1,0 +1,88 @@
+// `show` as text: each record in full, or a line for each.
+#include "report/layouts.h"
+
+#include "model/format.h"
+#include "report/text/diagrams.h"
+#include "report/text/member_table.h"
+
+namespace structlayout {
+namespace {
+
+void write_heading(Pen& pen, const RecordView& record, const Target& target) {
+  const std::string packing = record.packing();
+  pen.wrapped(record.title, 2, kBold);
+  for (const std::string& part :
+       {to_string(record.place), target_title(target) + (packing.empty() ? "" : ", " + packing)}) {
+    if (pen.column() + 3 + columns(part) > pen.width()) pen.end();
+    pen.fill(pen.column() == 0 ? 2 : 3, ' ').wrapped(part, 2);
+  }
+  pen.end();
+  if (!record.via.empty()) pen.line("as included through " + record.via, kYellow);
+  if (!record.aliases.empty()) pen.line("also named " + abridged(record.aliases, 6));
+  for (const auto& [alias, align] : record.realigned_aliases)
+    pen.line(text("{} has an alignment of its own: {}", alias, align.bytes()));
+  pen.line(totals_text(record));
+  pen.end();
+}
+
+void write_record(Pen& pen, const RecordView& record, const Listing& listing, const LayoutsReport& report) {
+  write_heading(pen, record, listing.variant.target);
+  draw_diagram(pen, record, report.diagram);
+  write_member_table(pen, record, report.diagram.expand ? depth_to_open(record) : 0,
+                     report.cache_line_of(listing));
+  pen.end();
+  pen.line(size_sum(record));
+  const Ink ink = record.clang.kind == Verdict::Kind::agrees ? kGreen : kYellow;
+  for (const std::string& line : verdict_lines(record.clang, listing.variant.target.compiler))
+    pen.line(line, ink);
+}
+
+void write_summary(Pen& pen, const Listing& listing) {
+  const Variant& variant = listing.variant;
+  pen.line(target_title(variant.target) + (variant.pack ? text(", ZP {}", variant.pack->bytes()) : ""),
+           kBold);
+  Table table("rrrrl", {"size", "align", "padding", "nested", "record"});
+  const auto amount = [](Bits bits) {
+    return bits.whole_bytes() ? std::to_string(bits.bytes())
+                              : text("{}", static_cast<double>(bits.count) / 8);
+  };
+  Bits padding;
+  std::size_t padded = 0;
+  for (const RecordView& record : listing.records) {
+    const bool agrees = record.clang.kind == Verdict::Kind::agrees;
+    table.add({std::to_string(record.size.bytes()), std::to_string(record.align.bytes()),
+               amount(record.padding), amount(record.nested_padding),
+               text("{}  {}{}", record.title, to_string(record.place),
+                    agrees ? "" : text("  (Clang: {})", to_string(record.clang.kind)))},
+              agrees ? Ink{} : kYellow);
+    padding.count += record.padding.count;
+    padded += record.padding.zero() ? 0 : 1;
+  }
+  table.write(pen, Table::Overflow::run_on);
+  pen.line(text("{}, {} with padding: {} in all.", counted(listing.records.size(), "record"), padded,
+                size_text(padding)));
+}
+
+}  // namespace
+
+void write_layouts_text(const LayoutsReport& report, Output& out) {
+  Pen pen(out);
+  bool first = true;
+  const auto separate = [&](unsigned lines) {
+    for (unsigned i = 0; !first && i < lines; ++i) pen.end();
+    first = false;
+  };
+  for (const Listing& listing : report.listings) {
+    if (report.summary && !listing.records.empty()) {
+      separate(1);
+      write_summary(pen, listing);
+      continue;
+    }
+    for (const RecordView& record : listing.records) {
+      separate(2);
+      write_record(pen, record, listing, report);
+    }
+  }
+}
+
+}  // namespace structlayout

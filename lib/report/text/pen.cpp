@@ -1,0 +1,118 @@
+#include "report/text/pen.h"
+
+#include <algorithm>
+#include <array>
+
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+bool continues(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+// The byte at which the character of this index starts.
+std::size_t byte_of(std::string_view words, std::size_t character) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (!continues(words[at]) && character-- == 0) return at;
+  }
+  return words.size();
+}
+
+}  // namespace
+
+Ink ink_of(const Cell& cell) {
+  static constexpr std::array<Ink, 5> kHues{"36", "32", "33", "35", "94"};
+  if (cell.kind == Cell::Kind::hole) return kRed;
+  return cell.kind == Cell::Kind::unnamed ? kFaint : kHues.at(cell.hue % kHues.size());
+}
+
+std::size_t columns(std::string_view words) { return words.size() - std::ranges::count_if(words, continues); }
+
+std::string shortened(std::string_view words, std::size_t most) {
+  const std::size_t length = columns(words);
+  if (length <= most) return std::string(words);
+  if (most == 0) return {};
+  const std::size_t tail = (most - 1) / 2;
+  return text("{}~{}", words.substr(0, byte_of(words, most - 1 - tail)),
+              words.substr(byte_of(words, length - tail)));
+}
+
+Pen& Pen::put(std::string_view words, Ink ink) {
+  std::string& text = out_.text;
+  const bool inked = out_.color && !ink.empty() && !words.empty();
+  if (inked) text.append("\033[").append(ink).append("m");
+  const std::size_t start = text.size();
+  text += words;
+  for (std::size_t at = start; at < text.size(); ++at) {
+    if (static_cast<unsigned char>(text[at]) < ' ') text[at] = text[at] == '\t' ? ' ' : '?';
+    column_ += continues(text[at]) ? 0 : 1;
+  }
+  if (inked) text += "\033[0m";
+  return *this;
+}
+
+Pen& Pen::fill(std::size_t count, char c, Ink ink) {
+  if (out_.color && !ink.empty()) return put(std::string(count, c), ink);
+  out_.text.append(count, c);
+  column_ += count;
+  return *this;
+}
+
+Pen& Pen::right(std::string_view words, std::size_t width, Ink ink) {
+  return fill(width - std::min(width, columns(words)), ' ').put(words, ink);
+}
+
+Pen& Pen::centered(std::string_view words, std::size_t width, Ink ink) {
+  const std::size_t spare = width - std::min(width, columns(words));
+  return fill(spare / 2, ' ').put(words, ink).fill(spare - (spare / 2), ' ');
+}
+
+Pen& Pen::wrapped(std::string_view words, std::size_t indent, Ink ink) {
+  if (column_ + words.size() <= width()) return put(words, ink);
+  bool first = true;
+  for (const std::string_view word : split(words, ' ')) {
+    if (!first && column_ + 1 + columns(word) > width() && column_ > indent) {
+      end();
+      move_to(indent);
+    } else if (!first) {
+      fill(1, ' ');
+    }
+    put(word, ink);
+    first = false;
+  }
+  return *this;
+}
+
+void Pen::end() {
+  std::string& text = out_.text;
+  while (!text.empty() && text.back() == ' ') text.pop_back();
+  text += '\n';
+  column_ = 0;
+  out_.stream();
+}
+
+void Table::write(Pen& pen, Overflow overflow) const {
+  std::vector<std::size_t> widths(sides_.size());
+  for (const Row& row : rows_) {
+    if (row.cells.size() != sides_.size()) continue;
+    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], columns(row.cells[i]));
+  }
+  const std::size_t margin = pen.column();
+  for (const Row& row : rows_) {
+    std::size_t at = margin;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      pen.move_to(at);
+      if (row.cells.size() == sides_.size() && sides_[i] == 'r') {
+        pen.right(row.cells[i], widths[i], row.ink);
+      } else if (i + 1 == row.cells.size() && overflow == Overflow::wrap) {
+        pen.move_to(at + row.indent).wrapped(row.cells[i], at + row.indent + 2, row.ink);
+      } else {
+        pen.put(row.cells[i], row.ink);
+      }
+      at += widths[i] + 2;
+    }
+    pen.end();
+  }
+}
+
+}  // namespace structlayout
