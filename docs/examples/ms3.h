@@ -1,0 +1,6 @@
+struct ms3 {
+    char a;
+    short b;
+    int c;
+    char d;
+};

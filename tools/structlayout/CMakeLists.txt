@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(structlayout ${sources})
+target_include_directories(structlayout PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(structlayout PRIVATE STRUCTLAYOUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(structlayout PRIVATE analysis report)

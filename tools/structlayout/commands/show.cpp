@@ -1,0 +1,60 @@
+#include "analysis/listings.h"
+#include "console.h"
+#include "delivery.h"
+#include "diagram_options.h"
+#include "input_options.h"
+
+namespace structlayout {
+namespace {
+
+void sort_records(std::vector<RecordView>& records, const std::string& key) {
+  if (key == "name") std::ranges::stable_sort(records, {}, &RecordView::name);
+  if (key == "size") std::ranges::stable_sort(records, std::greater(), &RecordView::size);
+  if (key == "padding") std::ranges::stable_sort(records, std::greater(), &RecordView::padding);
+}
+
+class Show final : public Command {
+ public:
+  void declare(Options& options) override {
+    input_.declare(options);
+    diagram_.declare(options);
+    options.push_back({"--expand", &expand_, "Open nested records"});
+    options.push_back({.names = "--cacheline",
+                       .slot = &cache_line_,
+                       .help = "Bytes in a cache line; the target's, or 0 for none",
+                       .value_name = "N",
+                       .most = 1U << 16U});
+    options.push_back({"--summary", &summary_, "One line for each record"});
+    options.push_back(
+        {"--sort", &sort_, "The order of records; by default the source's", "", {"padding", "size", "name"}});
+    delivery_.declare(options);
+  }
+
+  Exit run(const std::vector<std::string>& flags) override {
+    Analysis analysis(input_.request(flags), show_progress);
+    LayoutsReport report{.listings = list_records(
+                             analysis, {.nested = expand_ ? Viewer::Nested::open : Viewer::Nested::closed}),
+                         .diagnostics = analysis.diagnostics(),
+                         .diagram = diagram_.chosen(),
+                         .cache_line = cache_line_,
+                         .summary = summary_};
+    report.diagram.expand = expand_;
+    for (Listing& listing : report.listings) sort_records(listing.records, sort_);
+    return delivery_.send(report, report.diagnostics);
+  }
+
+ private:
+  InputOptions input_;
+  DiagramChoice diagram_;
+  bool expand_ = false;
+  std::optional<std::uint64_t> cache_line_;
+  bool summary_ = false;
+  std::string sort_;
+  Delivery<LayoutsReport> delivery_{{"text", write_layouts_text}, {"json", write_layouts_json}};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_show() { return std::make_unique<Show>(); }
+
+}  // namespace structlayout

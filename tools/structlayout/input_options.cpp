@@ -1,0 +1,71 @@
+#include "input_options.h"
+
+namespace structlayout {
+
+Option threads_option(std::optional<std::uint64_t>& threads) {
+  return {.names = "-j,--jobs",
+          .slot = &threads,
+          .help = "Threads to use; all cores by default",
+          .value_name = "N",
+          .least = 1,
+          .most = 1024};
+}
+
+void InputOptions::declare(Options& options) {
+  options.insert(
+      options.end(),
+      {
+          {"INPUT", &inputs, "Headers, source files, folders, or - for stdin"},
+          {"--abi",
+           &abi_,
+           "Whose rules; by default the target's usual compiler",
+           "",
+           {"msvc", "gcc", "clang"}},
+          {"--arch", &arch_, "The processor: x86, x64, arm or arm64", "ARCH"},
+          {.names = "--target",
+           .slot = &targets_,
+           .help = "A triple or short name; repeat it, or use commas",
+           .value_name = "TARGET",
+           .commas = true},
+          {"--pack",
+           &pack_,
+           "The build-wide pack value: /ZpN, -fpack-struct=N",
+           "",
+           {"1", "2", "4", "8", "16"}},
+          {"-r,--record", &records_, "Only these records, by tag or typedef name", "GLOB"},
+          {"--all", &all_, "Also the records of system headers"},
+          {"--exclude", &excludes_, "Leave out these files or folders", "GLOB"},
+          {"-I", &include_folders_, "Search this folder for includes", "DIR"},
+          {.names = "-D",
+           .slot = &macros_,
+           .help = "Define a macro",
+           .value_name = "NAME[=VALUE]",
+           .prefix = "-D"},
+          {.names = "-U", .slot = &macros_, .help = "Undefine a macro", .value_name = "NAME", .prefix = "-U"},
+          {"-x", &language_, "The language, whatever the file is named", "", {"c", "c++"}},
+          {"--sysroot", &sysroot_, "The target's system headers, or an MSVC SDK tree", "DIR"},
+          {"-p", &build_folder_, "Take flags from compile_commands.json there", "DIR"},
+          threads_option(threads_),
+      });
+}
+
+Request InputOptions::request(const std::vector<std::string>& flags) const {
+  std::vector<std::string> words = macros_;
+  for (const std::string& folder : include_folders_) words.insert(words.end(), {"-I", folder});
+  if (!sysroot_.empty()) words.push_back("--sysroot=" + sysroot_);
+  if (!language_.empty()) words.push_back("-x" + language_);
+  words.insert(words.end(), flags.begin(), flags.end());
+  return {.inputs = inputs,
+          .excludes = excludes_,
+          .targets = targets_,
+          .arch = arch_,
+          .compiler = compiler_named(abi_),
+          .packs = {pack_.empty() ? std::nullopt : std::optional(Align{std::stoul(pack_)})},
+          .flags = read_flags(words, {}),
+          .build_folder = build_folder_,
+          .records = records_,
+          .list_system = all_,
+          .threads = static_cast<unsigned>(threads_.value_or(0))};
+}
+
+}  // namespace structlayout

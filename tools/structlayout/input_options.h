@@ -1,0 +1,35 @@
+// The options that say what to parse, and for which targets.
+#pragma once
+
+#include "analysis/plan.h"
+#include "options.h"
+
+namespace structlayout {
+
+class InputOptions {
+ public:
+  void declare(Options& options);
+  // Throws an Error for a flag that is refused.
+  Request request(const std::vector<std::string>& flags) const;
+
+  std::vector<std::string> inputs;
+
+ private:
+  std::string abi_;
+  std::string arch_;
+  std::vector<std::string> targets_;
+  std::string pack_;
+  std::vector<std::string> records_;
+  bool all_ = false;
+  std::vector<std::string> excludes_;
+  std::vector<std::string> include_folders_;
+  std::vector<std::string> macros_;
+  std::string sysroot_;
+  std::string build_folder_;
+  std::string language_;
+  std::optional<std::uint64_t> threads_;
+};
+
+Option threads_option(std::optional<std::uint64_t>& threads);
+
+}  // namespace structlayout

@@ -1,0 +1,102 @@
+#include <malloc.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "command.h"
+#include "console.h"
+#include "frontend/targets.h"
+#include "model/format.h"
+#include "model/names.h"
+
+namespace structlayout {
+namespace {
+
+std::string overview() {
+  std::string out =
+      "Shows where every byte of a C or C++ record goes, and why.\n\n"
+      "Usage: structlayout [COMMAND] INPUT... [OPTIONS] [-- COMPILER FLAGS]\n\nCommands:\n";
+  for (const CommandRow& row : all_commands()) append(out, "  {:<9} {}\n", row.name, row.summary);
+  return out +
+         "\n`structlayout COMMAND --help` gives a command's options, and --version the version.\n"
+         "With no command, it is show:\n\n";
+}
+
+// The first word names the command, or else it is `show`.
+const CommandRow& take_command(std::vector<std::string>& words) {
+  const std::span<const CommandRow> commands = all_commands();
+  const auto named = [&](const std::string& word) {
+    return std::ranges::find(commands, word, &CommandRow::name);
+  };
+  const std::string first = words.front();
+  if (const auto found = named(first); found != commands.end()) {
+    words.erase(words.begin());
+    return *found;
+  }
+  if (std::error_code ignored;
+      first.find_first_of("-./") == std::string::npos && !std::filesystem::exists(first, ignored)) {
+    std::vector<std::string> names;
+    for (const CommandRow& row : commands) names.emplace_back(row.name);
+    const std::vector<std::string> near = near_names(first, names);
+    throw usage_error(
+        text("'{}' is neither a command nor a file", first),
+        near.empty() ? "see `structlayout --help`" : text("did you mean `structlayout {}`?", near.front()));
+  }
+  return commands.front();
+}
+
+Exit run(std::vector<std::string> words) {
+  if (words.empty())
+    throw usage_error("no input was given", "try `structlayout foo.h`, or `structlayout --help`");
+  if (words.front() == "--version") {
+    print(text("structlayout {} (Clang {})\n", STRUCTLAYOUT_VERSION, clang_version()));
+    return Exit::done;
+  }
+  const bool wants_overview = words.front() == "--help" || words.front() == "-h";
+  const CommandRow& row = take_command(words);
+  const auto dashes = row.takes_flags ? std::ranges::find(words, "--") : words.end();
+  const std::vector<std::string> flags(dashes == words.end() ? dashes : dashes + 1, words.end());
+  words.erase(dashes, words.end());
+
+  const std::unique_ptr<Command> command = row.make();
+  Options options;
+  command->declare(options);
+  const std::string footer =
+      text("{}Example:\n  {}",
+           row.takes_flags ? "Any other compiler flags go after a --, in GCC's or cl's spelling.\n\n" : "",
+           row.example);
+  if (const auto help =
+          parse_options(options, std::move(words), text("structlayout {}", row.name), row.summary, footer)) {
+    print((wants_overview ? overview() : "") + *help);
+    return Exit::done;
+  }
+  return command->run(flags);
+}
+
+// Each parse takes some megabytes and gives them back. Keeping them saves the kernel from clearing them anew.
+void keep_freed_memory() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread so far.
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
+}  // namespace
+}  // namespace structlayout
+
+int main(int argc, char** argv) {
+  using namespace structlayout;  // NOLINT(*-using-namespace)
+  keep_freed_memory();
+  try {
+    return static_cast<int>(run({argv + 1, argv + argc}));
+  } catch (const Error& error) {
+    print_messages({error.diagnostic}, "auto");
+  } catch (const std::exception& error) {
+    print_messages(
+        {Error("internal", {}, error.what(), "if memory and disk space are not short, please report this")
+             .diagnostic},
+        "auto");
+  }
+  return static_cast<int>(Exit::no_answer);
+}

@@ -1,0 +1,103 @@
+// The only file that includes CLI11.
+#include "options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "model/diagnostic.h"
+#include "model/format.h"
+#include "model/names.h"
+
+namespace structlayout {
+namespace {
+
+std::string long_name(const Option& option) { return std::string(split(option.names, ',').back()); }
+
+const std::string& chosen(const Option& option, const std::string& value) {
+  if (option.choices.empty() || std::ranges::find(option.choices, value) != option.choices.end())
+    return value;
+  throw usage_error(text("{} cannot be '{}'", long_name(option), value),
+                    "use one of " + join(option.choices, ", "));
+}
+
+std::uint64_t number(const Option& option, const std::string& value) {
+  std::uint64_t parsed = 0;
+  const auto [end, failure] = std::from_chars(value.data(), value.data() + value.size(), parsed);
+  if (failure == std::errc() && end == value.data() + value.size() && parsed >= option.least &&
+      parsed <= option.most)
+    return parsed;
+  throw usage_error(text("{} cannot be '{}'", long_name(option), value),
+                    text("use a whole number from {}{}", option.least,
+                         option.most == UINT64_MAX ? " up" : text(" to {}", option.most)));
+}
+
+// Of an option that holds one value, the last one given counts.
+void store(const Option& option, const std::string& value) {
+  if (auto* const* word = std::get_if<std::string*>(&option.slot)) {
+    **word = chosen(option, value);
+  } else if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.slot)) {
+    for (const std::string_view part :
+         option.commas ? split(value, ',') : std::vector<std::string_view>{value}) {
+      (*list)->push_back(option.prefix + chosen(option, std::string(part)));
+    }
+  } else {
+    *std::get<std::optional<std::uint64_t>*>(option.slot) = number(option, value);
+  }
+}
+
+void add(CLI::App& app, const Option& option) {
+  if (option.is_flag()) {
+    app.add_flag_callback(option.names, [&option] { *std::get<bool*>(option.slot) = true; }, option.help);
+    return;
+  }
+  const auto take = [&option](const CLI::results_t& values) {
+    for (const std::string& value : values) store(option, value);
+    return true;
+  };
+  CLI::Option* added = app.add_option(option.names, take, option.help);
+  added->option_text(option.choices.empty() ? (option.value_name.empty() ? "..." : option.value_name)
+                                            : join(option.choices, "|"));
+  added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  if (option.is_positional()) {
+    added->expected(0, -1)->allow_extra_args();
+  } else {
+    added->trigger_on_parse();  // -D and -U count in the order given.
+  }
+}
+
+Error unknown_option(const Options& options, const std::string& word, const std::string& command) {
+  std::vector<std::string> known;
+  for (const Option& option : options) known.push_back(long_name(option));
+  const std::vector<std::string> near = near_names(word.substr(0, word.find('=')), known);
+  return usage_error(text("`{}` does not take '{}'", command, word),
+                     word.starts_with("--") && !near.empty()
+                         ? text("did you mean {}?", near.front())
+                         : text("compiler flags go after a --; see `{} --help`", command));
+}
+
+}  // namespace
+
+std::optional<std::string> parse_options(const Options& options, std::vector<std::string> words,
+                                         const std::string& command, const std::string& summary,
+                                         const std::string& footer) {
+  CLI::App app(summary, command);
+  app.footer(footer);
+  app.allow_extras();
+  app.get_formatter()->column_width(28);
+  for (const Option& option : options) add(app, option);
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::ParseError& error) {
+    throw usage_error(error.what(), text("see `{} --help`", command));
+  }
+  if (!app.remaining().empty()) throw unknown_option(options, app.remaining().front(), command);
+  return std::nullopt;
+}
+
+}  // namespace structlayout
