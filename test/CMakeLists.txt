@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/test/data/")
+add_executable(structlayout_tests ${sources})
+add_dependencies(structlayout_tests structlayout)
+target_include_directories(structlayout_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(structlayout_tests PRIVATE analysis report GTest::gmock GTest::gtest_main)
+target_precompile_headers(structlayout_tests PRIVATE <gmock/gmock.h> <rapidjson/document.h> <filesystem>)
+target_compile_options(structlayout_tests PRIVATE -O0 -UNDEBUG)
+target_compile_definitions(structlayout_tests PRIVATE
+  STRUCTLAYOUT_BINARY="$<TARGET_FILE:structlayout>"
+  STRUCTLAYOUT_SOURCE="${PROJECT_SOURCE_DIR}"
+  STRUCTLAYOUT_BUILD="${PROJECT_BINARY_DIR}"
+  STRUCTLAYOUT_LLVM="${STRUCTLAYOUT_LLVM}")
+
+include(GoogleTest)
+gtest_discover_tests(structlayout_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)

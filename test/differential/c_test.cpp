@@ -1,0 +1,86 @@
+// Random records against the real GCCs, and against Clang for its own dialect on every target.
+// STRUCTLAYOUT_RECORDS and STRUCTLAYOUT_SEED make a longer or another run.
+#include "differential/random_records.h"
+#include "model/format.h"
+#include "model/target.h"
+#include "support/oracle.h"
+
+namespace structlayout {
+namespace {
+
+constexpr unsigned kBatch = 1000;
+
+// `ours` and `theirs` are the arguments of structlayout and the command of the compiler.
+void expect_agreement(Menu menu, const std::string& ours, const std::string& theirs, unsigned count) {
+  const Sandbox box;
+  for (unsigned done = 0; done < count; done += kBatch) {
+    const RandomRecords random(menu, (setting("STRUCTLAYOUT_SEED", 1) * 1'000'000ULL) + done,
+                               std::min(count - done, kBatch));
+    box.write("random.h", random.header());
+    const Outcome outcome = box.run("random.h -r 'r*' --format=json " + ours);
+    EXPECT_EQ(outcome.exit, 0) << ours << "\n" << outcome.err.substr(0, 2000);
+    const Confirmation result = confirm(box, "random.h", outcome.json()["results"][0]["records"], theirs);
+    EXPECT_EQ(result.records, std::min(count - done, kBatch));
+    std::set<std::string> shown;
+    for (const Disagreement& wrong : result.wrong) {
+      if (shown.insert(wrong.record).second)
+        ADD_FAILURE() << theirs << ": " << wrong << "\n" << random.reproduce(wrong.record);
+    }
+  }
+}
+
+class RealGcc : public testing::TestWithParam<RealCompiler> {};
+
+TEST_P(RealGcc, AgreesOnRandomRecords) {
+  const auto [target, program] = GetParam();
+  REQUIRE_INSTALLED(program);
+  for (const bool exotic : {false, true}) {
+    const Menu menu{.exotic = exotic, .tiny = std::string_view(target) == "avr"};
+    const unsigned count = setting("STRUCTLAYOUT_RECORDS", 400);
+    expect_agreement(menu, text("--target={}", target), program, count);
+    expect_agreement(menu, text("--target={} --pack=2", target), text("{} -fpack-struct=2", program), count);
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Targets, RealGcc, testing::ValuesIn(kGccs),
+                         [](const auto& row) { return as_identifier(row.param.target); });
+
+class LayoutFlag : public testing::TestWithParam<const char*> {};
+
+TEST_P(LayoutFlag, MeansWhatItDoesToGcc) {
+  REQUIRE_INSTALLED("i686-linux-gnu-gcc-12");
+  expect_agreement({.exotic = true}, text("--target=i686-linux-gnu -- {}", GetParam()),
+                   text("i686-linux-gnu-gcc-12 {}", GetParam()), setting("STRUCTLAYOUT_RECORDS", 300));
+}
+INSTANTIATE_TEST_SUITE_P(Flags, LayoutFlag,
+                         testing::Values("-fshort-enums", "-mms-bitfields", "-malign-double", "-fpack-struct",
+                                         "-fpack-struct=8", "-msse2", "-mavx"),
+                         [](const auto& row) { return as_identifier(row.param + 1); });
+
+class RealClang : public testing::TestWithParam<TargetRow> {};
+
+TEST_P(RealClang, AgreesOnRandomRecords) {
+  REQUIRE_INSTALLED(kClang);
+  const TargetRow& row = GetParam();
+  const Menu menu{.exotic = true, .tiny = row.libc == Libc::avr, .microsoft = row.libc == Libc::msvc};
+  const std::string ours = text("--abi=clang --target={}", row.triple);
+  const std::string theirs = text("{} --target={}", kClang, row.triple);
+  const unsigned count = setting("STRUCTLAYOUT_RECORDS", 200);
+  expect_agreement(menu, ours, theirs, count);
+  expect_agreement(menu, ours + " --pack=2", theirs + " -fpack-struct=2", count);
+}
+INSTANTIATE_TEST_SUITE_P(Targets, RealClang,
+                         testing::ValuesIn(known_targets().begin(), known_targets().end()),
+                         [](const auto& row) { return as_identifier(row.param.triple); });
+
+TEST(Oracle, NoticesAnotherCompilersLayout) {
+  REQUIRE_INSTALLED("gcc");
+  const Sandbox box;
+  box.write("s.h", "struct s { char a : 4; int b : 4; };");
+  const Outcome msvc = box.run("s.h --abi=msvc --format=json");
+  EXPECT_THAT(confirm(box, "s.h", msvc.json()["results"][0]["records"], "gcc").wrong,
+              testing::Contains(testing::Field(&Disagreement::what, "b is 4, not 32")));
+}
+
+}  // namespace
+
+}  // namespace structlayout

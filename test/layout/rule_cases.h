@@ -1,0 +1,71 @@
+// A case for each named rule. GCC's are put to the real compiler as the test runs. MSVC's carry the size and
+// alignment that its recorded or documented behaviour gives (docs/abi.md).
+#pragma once
+
+#include <array>
+
+namespace structlayout {
+
+struct RuleCase {
+  const char* rule;
+  const char* target;
+  const char* source;  // Defines s. A(n) and P are the attributes.
+  const char* flags = "";
+  const char* msvc = nullptr;
+};
+
+inline constexpr const char* kX64 = "x86_64-linux-gnu";
+inline constexpr const char* kX86 = "i686-linux-gnu";
+inline constexpr const char* kMingw = "x86_64-w64-windows-gnu";
+
+inline constexpr auto kRuleCases = std::to_array<RuleCase>({
+    {"short-enums", "arm-none-eabi", "enum e { E }; struct s { char a; enum e b; };"},
+    {"ms-anonymous-member", kMingw, "struct t { int x; }; struct s { char a; struct t; char b; };"},
+    {"max-align-float128", kX86, "#include <stddef.h>\nstruct s { char a; max_align_t b; };"},
+    {"byte-aligned-scalars", "avr", "struct s { char a; short b; };"},
+    {"atomic-keeps-size", kX64, "struct t { char x[3]; }; struct s { _Atomic struct t a; };"},
+    {"atomic-alignment", kX86, "struct t { char x[16]; }; struct s { char a; _Atomic struct t b; };"},
+    {"atomic-array", kX64, "struct t { char x[8]; }; struct s { char a; _Atomic struct t b[2]; };"},
+    {"register-member-limit", kX86, "struct t { _Atomic long long x; }; struct s { char a; struct t b; };"},
+    {"alignof-capped", kX64, "struct s { char a; double b __attribute__((vector_size(32))); };"},
+    {"pack-at-closing-brace", kX64, "struct s { char a;\n#pragma pack(1)\nint b; };\n#pragma pack()\n"},
+    {"pack-pragma-reading", kX64,
+     "#define N 1\n#pragma pack(N)\nstruct s { char a; int b; };\n#pragma pack()\n"},
+    {"pack-struct-marks-packed", kX64, "struct s { char a; int b A(8); };", "-fpack-struct"},
+    {"pack-option-caps-zero-width", kX64, "struct s { char a; long long :0; char b; };", "-fpack-struct=2"},
+    {"last-aligned-wins", kX64, "struct s { char a; } A(16) A(4);"},
+    {"forward-attribute-ignored", kX64, "struct P s; struct s { char a; int b; };"},
+    {"aligned-pointer", kX64, "struct s { char a; int * A(1) b; };"},
+    {"aligned-enum-ignored", kX64, "enum A(8) e { E }; struct s { char a; enum e b; };"},
+    {"ms-struct-ignored", "aarch64-linux-gnu", "struct s { char a:4; int b:4; } __attribute__((ms_struct));"},
+    {"bit-field-type-ignored", "avr", "struct s { char a:7; char b:6; };"},
+    {"over-aligned-bit-field", kX64, "typedef int I A(8); struct s { char a; I b:6; };"},
+    {"bit-field-as-integer", kX64, "typedef int I A(1); struct s { I a:16; };"},
+    {"pack-caps-bit-field-aligned", kX64, "struct s { char a; char b:1 A(8); };", "-fpack-struct=2"},
+    {"aligned-before-crossing", kX64, "struct s { short a:1; short b:12 A(1); };"},
+    {"rounding-within-block", kX64, "typedef int I A(32); struct s { char a[17]; I b:4; };"},
+    {"unnamed-bit-field-aligns", "avr", "struct s { char a; char :0 A(8); char b; };"},
+    {"gcc-struct", kMingw, "struct s { char a; int b:4; char c; } __attribute__((gcc_struct));"},
+    {"ms-packed-bit-field", kMingw, "struct s { char a; int b:5; } P;"},
+    {"ms-union-bit-field", kMingw, "union s { int a:6; };"},
+    {"ms-type-alignment", kMingw, "typedef int I A(1); struct s { char a; I b; };"},
+    {"ms-zero-width", kMingw, "struct s { char a:6; int :0; char b; } P;"},
+    {"ms-aligned-bit-field", kMingw, "struct s { char a; int b:5 A(8); } P;"},
+    {"ms-misaligned-after-unit", kMingw, "struct s { char a; int b:8; char c A(2); } P;"},
+    {"size-rounds-to-pack", "win64", "struct s { A(2) char flag:1; };", "/Zp1", "1/2"},
+    {"arm-default-pack", "win-arm64", "struct s { A(16) unsigned flag:1; };", "", "8/16"},
+    {"pack-above-pointer", "win32",
+     "#pragma pack(push, 8)\nstruct s { char a; double b; };\n#pragma pack(pop)\n", "/Zp2", "16/8 b@64"},
+    {"only-declared-survives-pack", "win64",
+     "struct A(2) t { long n; };\n#pragma pack(push, 1)\nstruct s { struct t a; };\n#pragma pack(pop)\n", "",
+     "4/2"},
+    {"typedef-never-lowers", "win64", "typedef A(8) long high; typedef A(1) high low; struct s { low a; };",
+     "", "8/8"},
+    {"array-not-rounded", "win64",
+     "typedef float xyz[3]; typedef A(8) xyz row; struct s { row a[3]; float b; };", "", "40/8 b@288"},
+    {"empty-union-size", "win64", "union s { double rest[]; };", "", "8/8"},
+    {"vector-survives-pack", "win64",
+     "typedef float v __attribute__((vector_size(16))); struct s { char a; v b; };", "/Zp1", "32/16 b@128"},
+});
+
+}  // namespace structlayout

@@ -1,0 +1,86 @@
+// The text report. The manual's examples, which test/cli/manual_test.cpp runs, pin its look.
+#include "differential/random_records.h"
+#include "model/format.h"
+#include "support/sandbox.h"
+
+namespace structlayout {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Outcome show(const std::string& source, const std::string& arguments = "") {
+  const Sandbox box;
+  box.write("s.h", source);
+  return box.run("s.h " + arguments);
+}
+
+TEST(Text, EveryDiagramOfRandomRecordsFitsTheTerminal) {
+  const std::string source = RandomRecords({.exotic = true}, 7, 300).header() +
+                             "struct wordy { char a_name_that_goes_on_and_on_and_on_and_on_and_on; unsigned "
+                             "another_name_that_is_long : 1; };";
+  for (const char* style : {"auto", "strip", "grid", "words", "bits"}) {
+    const Outcome outcome = show(source, text("--expand --diagram={}", style));
+    ASSERT_EQ(outcome.exit, 0);
+    for (const std::string_view line : split(outcome.out, '\n'))
+      ASSERT_LE(line.size(), 80U) << style << "\n" << line;
+  }
+}
+
+// Checks the members and holes of a record against one another, bit by bit.
+void mark(const rapidjson::Value& parts, std::vector<bool>& used) {
+  for (const auto& part : parts.GetArray()) {
+    if (part.HasMember("fields")) {
+      mark(part["fields"], used);
+    } else {
+      std::fill_n(used.begin() + part["bit_offset"].GetInt64(), part["bit_size"].GetUint64(), true);
+    }
+  }
+}
+
+TEST(Holes, AreExactlyTheBitsThatNoMemberHas) {
+  const rapidjson::Document all =
+      show(RandomRecords({}, 3, 300).header(), "--target=linux-x64,win32,mingw64,avr --format=json").json();
+  for (const auto& result : all["results"].GetArray()) {
+    for (const auto& record : result["records"].GetArray()) {
+      std::vector<bool> members(record["size"].GetUint64() * 8);
+      std::vector<bool> holes = members;
+      mark(record["fields"], members);
+      mark(record["holes"], holes);
+      ASSERT_EQ(std::ranges::count(holes, true), record["padding_bits"].GetInt64());
+      holes.flip();
+      ASSERT_TRUE(members == holes) << record["name"].GetString();
+    }
+  }
+}
+
+TEST(Text, ColourIsForTerminalsOrOnRequest) {
+  EXPECT_THAT(show("struct s { int a; };").out, Not(HasSubstr("\033")));
+  EXPECT_THAT(show("struct s { int a; };", "--color=always").out, HasSubstr("\033["));
+}
+
+TEST(Text, MarksCacheLinesAndWhatStraddlesThem) {
+  const std::string source = "struct s { char a[60]; char b[8]; int c; };";
+  EXPECT_THAT(show(source), Says(0, "char b[8]  (straddles cache lines 0 and 1)"));
+  EXPECT_THAT(show(source, "--cacheline=128").out, Not(HasSubstr("cache line")));
+}
+
+TEST(Text, CountsThePaddingWithinMembers) {
+  EXPECT_THAT(show("struct t { char a; int b; }; struct s { struct t two[2]; };", "-r s"),
+              Says(0, "6 more within members"));
+}
+
+TEST(Text, SaysWhereAPackValueCameFrom) {
+  EXPECT_THAT(show("\n#pragma pack(push, 2)\nstruct s { char a; int b; };\n#pragma pack(pop)\n"),
+              Says(0, "ZP 2 from s.h:2"));
+}
+
+TEST(Summary, SortsByPadding) {
+  const std::string out =
+      show("struct a { int x; }; struct b { char c; double d; };", "--summary --sort=padding").out;
+  EXPECT_LT(out.find("struct b"), out.find("struct a"));
+}
+
+}  // namespace
+
+}  // namespace structlayout
