@@ -1,4 +1,4 @@
-structlayout_library(model)
+structlayout_library(model USES Threads::Threads)
 structlayout_library(layout USES model)
 structlayout_library(frontend USES model)
 structlayout_library(analysis USES frontend layout)

@@ -9,7 +9,7 @@
 
 #include "analysis/laid_unit.h"
 #include "analysis/plan.h"
-#include "analysis/workers.h"
+#include "model/workers.h"
 
 namespace structlayout {
 

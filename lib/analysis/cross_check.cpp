@@ -1,6 +1,7 @@
 #include "analysis/cross_check.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/format.h"
 
@@ -19,7 +20,8 @@ class Walk {
     const RecordLayout& ours = ours_.layout(id);
     const RecordLayout& theirs = clang_.layout(id);
     bool found = false;
-    RuleSet before;  // A member may be moved by a rule that bore on the one before it.
+    RuleSet before;           // A member may be moved by a rule that bore on the one before it.
+    std::uint64_t shift = 0;  // Of the member before. One that is only carried along needs no rule.
     auto next = theirs.members.begin();
     for (const Placement& placed : ours.members) {
       const auto same = [&](const Placement& other) {
@@ -35,8 +37,10 @@ class Walk {
       next = twin + 1;
       // Where a member with no name and no storage lies cannot be observed.
       const bool moved = placed.offset != twin->offset && placed.start != Start::zero_width;
-      if (moved && !found) verdict_.rules.add(before);
-      if ((moved && !found) || placed.size != twin->size || placed.align != twin->align)
+      const bool shifted = moved && std::exchange(shift, placed.offset.count - twin->offset.count) !=
+                                        placed.offset.count - twin->offset.count;
+      if (shifted) verdict_.rules.add(before);
+      if (shifted || placed.size != twin->size || placed.align != twin->align)
         verdict_.rules.add(placed.rules);
       if (const std::optional<RecordId> inner = anonymous_member(unit, record, placed)) {
         found |= differs(*inner, ours_at + placed.offset, clang_at + twin->offset);

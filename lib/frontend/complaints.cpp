@@ -92,6 +92,7 @@ bool looks_like_packing(llvm::StringRef name) {
 void Complaints::choose_warnings(clang::DiagnosticsEngine& engine) {
   engine.setSuppressSystemWarnings(true);
   engine.setIgnoreAllWarnings(false);
+  engine.setErrorLimit(0);  // It would count those that we pass over.
   for (const unsigned id : kWantedWarnings) engine.setSeverity(id, diag::Severity::Warning, {});
   for (const unsigned id : {+diag::ext_missing_type_specifier, +diag::warn_missing_type_specifier}) {
     engine.setSeverity(id, diag::Severity::Error, {});

@@ -6,6 +6,15 @@
 namespace structlayout {
 namespace {
 
+// The records in Clang's own headers do not exist under another compiler.
+bool is_listed(const clang::Decl& decl, const FinishedParse& parse, const Unit& unit) {
+  if (!parse.locations.is_system(decl.getLocation())) return true;
+  if (!parse.request.list_system) return false;
+  const std::uint32_t file = parse.locations.of(decl.getLocation()).file;
+  return parse.request.toolchain.target.compiler == Compiler::clang ||
+         !is_within(unit.files[file].path, parse.system.ours + "/clang");
+}
+
 // Whether a system header's record lies under a pack value that the user set.
 bool under_users_pack(const clang::RecordDecl& decl, const FinishedParse& parse) {
   if (!parse.pragmas.user_packs() || !parse.locations.is_system(decl.getLocation())) return false;
@@ -37,7 +46,7 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   std::vector<RecordId> over_system;
   for (const clang::RecordDecl* decl : declarations.records) {
     if (decl->isInvalidDecl() || decl->isAnonymousStructOrUnion()) continue;
-    if (parse.request.list_system || !parse.locations.is_system(decl->getLocation())) {
+    if (is_listed(*decl, parse, unit)) {
       const RecordId id = importer.record(*decl);
       unit.records[id].listed = true;
     }

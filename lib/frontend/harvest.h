@@ -9,6 +9,7 @@ namespace structlayout {
 
 struct FinishedParse {
   const ParseRequest& request;
+  const SystemHeaders& system;
   clang::CompilerInstance& compiler;
   const Pragmas& pragmas;
   const Complaints& complaints;

@@ -50,6 +50,7 @@ Identity::Identity(const Toolchain& toolchain, const Settings& settings, const S
   if (compiler == Compiler::msvc) give(Role::user, kMsvc);
   if (compiler == Compiler::gcc) {
     give(Role::user, kGcc);
+    options.addMacroDef("__STRUCTLAYOUT_GCC");
     if (language == Language::cxx) give(Role::user, "__GNUG__=12");
     if (!triple.isPPC()) give(Role::user, "__LITTLE_ENDIAN__ __BIG_ENDIAN__");
     define_gcc_types(toolchain, triple, options);

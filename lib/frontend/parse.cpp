@@ -50,7 +50,7 @@ class Parse {
     if (has_errors(out_.diagnostics)) return;
     note_headers_used(watcher);
     try {
-      harvest({request_, *compiler_, pragmas_, complaints_, locations_}, out_);
+      harvest({request_, system_, *compiler_, pragmas_, complaints_, locations_}, out_);
     } catch (const Error& error) {
       out_.diagnostics.push_back(error.diagnostic);
     }
@@ -86,10 +86,19 @@ class Parse {
     (out_.unit.cxx ? pp.getBuiltinInfo() : generic).initializeBuiltins(pp.getIdentifierTable(), language);
     if (request_.toolchain.ms_extensions() && !out_.unit.cxx) compat::allow_ms_anonymous_members(language);
 
+    keep_long_double();
     compiler_->createASTContext();
     compiler_->setASTConsumer(std::make_unique<clang::ASTConsumer>());
     compiler_->createSema(clang::TU_Complete, nullptr);
     return true;
+  }
+
+  // Clang's -malign-double also aligns long double to 8. GCC's leaves it alone.
+  void keep_long_double() {
+    const Toolchain& toolchain = request_.toolchain;
+    if (!toolchain.options.align_double || toolchain.target.compiler != Compiler::gcc) return;
+    clang::TargetInfo& target = compiler_->getTarget();
+    target.LongDoubleAlign = target.LongDoubleWidth == 96 ? 32 : target.LongDoubleWidth;
   }
 
   void read_all(clang::Parser& parser) {

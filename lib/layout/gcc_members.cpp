@@ -29,8 +29,6 @@ GccAbi::Wish GccAbi::wish_of_object(const Frame& frame, const Member& member) co
     wish.declared |= member.declared.has_value();
   } else if (member.declared >= type.align) {  // A lower request is dropped, even as a reason.
     wish = {.align = member.declared, .declared = true};
-  } else if (type.align == Align{}) {
-    wish.declared = false;
   }
   wish.align = capped(*wish.align, frame.pack.value);
   return wish;

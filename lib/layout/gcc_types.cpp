@@ -59,7 +59,7 @@ Held GccAbi::held_for_size(Bits size) const {
 Shape GccAbi::scalar(const Type& type) const {
   Shape shape{.size = type.size, .align = traits_.register_member_limit ? type.preferred_align : type.align};
   if (traits_.byte_aligned_scalars) {
-    shape.rules.add_if(type.align > Align{}, Rule::byte_aligned_scalars);
+    shape.rules.add_if(type.preferred_align > Align{}, Rule::byte_aligned_scalars);
     shape.align = Align{};
   }
   shape.held = Held::as_integer;

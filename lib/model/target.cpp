@@ -19,9 +19,10 @@ constexpr TargetRow linux_row(std::string_view triple, std::string_view names, s
   return {triple, names, Compiler::gcc, kGcc, Libc::glibc, triple, package, cache_line, traits};
 }
 
-constexpr TargetRow mingw_row(std::string_view triple, std::string_view names, std::string_view folder) {
-  constexpr Traits kTraits{.knows_ms_struct = true, .ms_bit_fields = true, .ms_extensions = true};
-  return {triple, names, Compiler::gcc, kGcc, Libc::mingw, folder, "mingw-w64-common", 64, kTraits};
+constexpr TargetRow mingw_row(std::string_view triple, std::string_view names, std::string_view folder,
+                              Traits traits) {
+  traits.knows_ms_struct = traits.ms_bit_fields = traits.ms_extensions = true;
+  return {triple, names, Compiler::gcc, kGcc, Libc::mingw, folder, "mingw-w64-common", 64, traits};
 }
 
 constexpr TargetRow bare_arm_row(std::string_view triple, std::string_view names) {
@@ -54,8 +55,8 @@ constexpr std::array kTargets{
     linux_row("powerpc64le-linux-gnu", "linux-ppc64le", "libc6-dev-ppc64el-cross", 128,
               {.knows_ms_struct = true}),
     linux_row("s390x-linux-gnu", "linux-s390x", "libc6-dev-s390x-cross", 256, {.biggest_align = Align{8}}),
-    mingw_row("x86_64-w64-windows-gnu", "mingw64", "x86_64-w64-mingw32"),
-    mingw_row("i686-w64-windows-gnu", "mingw32", "i686-w64-mingw32"),
+    mingw_row("x86_64-w64-windows-gnu", "mingw64", "x86_64-w64-mingw32", {}),
+    mingw_row("i686-w64-windows-gnu", "mingw32", "i686-w64-mingw32", {.float128_in_max_align = true}),
     bare_arm_row("arm-none-eabi", "arm-eabi"),
     bare_arm_row("thumbv7m-none-eabi", "cortex-m cortex-m3"),
     TargetRow{

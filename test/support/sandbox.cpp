@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 void append_offsets(const rapidjson::Value& record, std::string& out) {
   for (const auto& field : record["fields"].GetArray()) {
     if (field.HasMember("fields")) append_offsets(field, out);
-    if (field["name"].IsNull() || field["bit_offset"] == 0) continue;
+    if (field["name"].IsNull() || field["bit_offset"].GetUint64() == 0) continue;
     append(out, " {}@{}", field["name"].GetString(), field["bit_offset"].GetUint64());
   }
 }

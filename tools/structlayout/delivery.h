@@ -19,6 +19,8 @@ class Destination {
   // Writes the report, then the messages. With errors and nothing to say, a file is left as it was.
   void send(const std::function<void(Output&)>& write, const Diagnostics& diagnostics) const;
 
+  unsigned threads = 1;  // For writing the report; 0 for all cores.
+
  private:
   std::string file_;
   std::string color_ = "auto";

@@ -18,7 +18,9 @@ void write_heading(Pen& pen, const RecordView& record, const Target& target) {
   }
   pen.end();
   if (!record.via.empty()) pen.line("as included through " + record.via, kYellow);
-  if (!record.aliases.empty()) pen.line("also named " + abridged(record.aliases, 6));
+  std::vector<std::string> others = record.aliases;
+  std::erase(others, record.name);
+  if (!others.empty()) pen.line("also named " + abridged(others, 6));
   for (const auto& [alias, align] : record.realigned_aliases)
     pen.line(text("{} has an alignment of its own: {}", alias, align.bytes()));
   pen.line(totals_text(record));
@@ -78,10 +80,13 @@ void write_layouts_text(const LayoutsReport& report, Output& out) {
       write_summary(pen, listing);
       continue;
     }
-    for (const RecordView& record : listing.records) {
-      separate(2);
-      write_record(pen, record, listing, report);
-    }
+    if (listing.records.empty()) continue;
+    separate(2);
+    out.write_each(listing.records.size(), [&](std::size_t index, Output& part) {
+      Pen own(part);
+      if (index != 0) part.text += "\n\n";
+      write_record(own, listing.records[index], listing, report);
+    });
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "model/format.h"
 
@@ -43,10 +44,12 @@ Pen& Pen::put(std::string_view words, Ink ink) {
   if (inked) text.append("\033[").append(ink).append("m");
   const std::size_t start = text.size();
   text += words;
-  for (std::size_t at = start; at < text.size(); ++at) {
-    if (static_cast<unsigned char>(text[at]) < ' ') text[at] = text[at] == '\t' ? ' ' : '?';
-    column_ += continues(text[at]) ? 0 : 1;
+  std::size_t width = 0;
+  for (char& c : std::span(text).subspan(start)) {
+    if (static_cast<unsigned char>(c) < ' ') c = c == '\t' ? ' ' : '?';
+    width += continues(c) ? 0 : 1;
   }
+  column_ += width;
   if (inked) text += "\033[0m";
   return *this;
 }

@@ -32,7 +32,10 @@ struct Ruler {
 };
 
 Ruler ruler_for(const Picture& picture, std::size_t per_byte) {
-  Ruler ruler{.marks = {Bits{}, picture.size}};
+  Ruler ruler;
+  ruler.marks.reserve((2 * picture.cells.size()) + 2);
+  ruler.widths.reserve(picture.cells.size());
+  ruler.marks = {Bits{}, picture.size};
   for (const Cell& cell : picture.cells) ruler.marks.insert(ruler.marks.end(), {cell.offset, cell.end()});
   std::ranges::sort(ruler.marks);
   ruler.marks.erase(std::ranges::unique(ruler.marks).begin(), ruler.marks.end());
@@ -58,6 +61,8 @@ std::optional<Ruler> single_band(const Picture& picture, std::size_t width) {
   for (const Cell& cell : picture.cells)
     labels += cell.lane == 0 ? std::clamp<std::size_t>(cell.label.size(), 1, kLongestLabel) + 3 : 0;
   if (labels > width) return std::nullopt;
+  if (const Ruler smallest = ruler_for(picture, 1); smallest.line(0, smallest.widths.size()) > width)
+    return std::nullopt;
   for (const std::size_t per_byte : {4, 3, 2, 1}) {
     Ruler ruler = ruler_for(picture, per_byte);
     if (ruler.line(0, ruler.widths.size()) <= width) return ruler;

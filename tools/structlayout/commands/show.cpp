@@ -40,6 +40,7 @@ class Show final : public Command {
                          .summary = summary_};
     report.diagram.expand = expand_;
     for (Listing& listing : report.listings) sort_records(listing.records, sort_);
+    delivery_.destination.threads = analysis.request().threads;
     return delivery_.send(report, report.diagnostics);
   }
 

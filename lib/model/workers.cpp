@@ -1,4 +1,4 @@
-#include "analysis/workers.h"
+#include "model/workers.h"
 
 #include <pthread.h>
 #include <sched.h>
