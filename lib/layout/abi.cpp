@@ -18,7 +18,7 @@ AlignCause align_cause(const Frame& frame, const Member& member, Align used) {
 Closing round_to_alignment(const Frame& frame, Cursor cursor) {
   cursor.close_unit();
   const Align align = raised(cursor.align, frame.declared);
-  return {.size = align_up(cursor.end, align), .align = align, .rounding = align};
+  return {.size = align_up(std::max(cursor.end, cursor.reach), align), .align = align, .rounding = align};
 }
 
 }  // namespace structlayout

@@ -4,6 +4,7 @@
 // end of a unit as large as its type. Under ms_struct the units are aligned to their size.
 // Tests: the differential tests against the clang binary, and the cross-check itself.
 #include <algorithm>
+#include <utility>
 
 #include "layout/clang_types.h"
 
@@ -96,7 +97,9 @@ class ClangAbi final : public ClangTypes {
       cursor.share_unit(placed, width);
       return placed;
     }
-    if (width.zero() && cursor.unit_size == unit) cursor.unit_left = {};  // It counts from the last bit used.
+    if (width.zero() && cursor.unit_size == unit) {  // It counts from the last bit used.
+ cursor.reach = std::max(cursor.reach, cursor.end + std::exchange(cursor.unit_left, {}));
+}
     cursor.close_unit();
     const Bits at = align_up(cursor.end, placed.align);
     if (width.zero()) {

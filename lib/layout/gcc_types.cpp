@@ -139,6 +139,8 @@ Shape GccAbi::record(const Frame& frame, std::span<const Member> members, const 
     if (!frame.is_union && member.shape.size == shape.size) shape.held = member.shape.held;
   }
   if (in_memory) shape.held = Held::in_memory;
+  // Where alignment is strict, a record that is aligned just as its register is forgets that this was declared.
+  if (traits_.strict_alignment && shape.held != Held::in_memory && shape.align.bits() == shape.size) shape.declared = false;
   shape.element_held = shape.held;
   shape = settled(shape);
   shape.rules.add_if(shape.as_member != shape.align, Rule::register_member_limit);

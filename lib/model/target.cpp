@@ -51,7 +51,7 @@ constexpr std::array kTargets{
               {.unnamed_bit_fields_align_record = true}),
     linux_row("arm-linux-gnueabihf", "linux-arm linux-armhf armhf", "libc6-dev-armhf-cross", 64,
               {.biggest_align = Align{8}, .unnamed_bit_fields_align_record = true}),
-    linux_row("riscv64-linux-gnu", "linux-riscv64", "libc6-dev-riscv64-cross", 64, {}),
+    linux_row("riscv64-linux-gnu", "linux-riscv64", "libc6-dev-riscv64-cross", 64, {.strict_alignment = true}),
     linux_row("powerpc64le-linux-gnu", "linux-ppc64le", "libc6-dev-ppc64el-cross", 128,
               {.knows_ms_struct = true}),
     linux_row("s390x-linux-gnu", "linux-s390x", "libc6-dev-s390x-cross", 256, {.biggest_align = Align{8}}),

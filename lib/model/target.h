@@ -25,7 +25,8 @@ struct Traits {
   Align biggest_align{16};  // __BIGGEST_ALIGNMENT__
   // A member that is held as an integer or a double is aligned no more strictly than this.
   std::optional<Align> register_member_limit;
-  bool byte_aligned_scalars = false;
+  bool strict_alignment = false;  // The processor is taken to trap on a misaligned access.
+ bool byte_aligned_scalars = false;
   bool bit_field_types_matter = true;
   bool unnamed_bit_fields_align_record = false;
   bool knows_ms_struct = false;
@@ -57,8 +58,8 @@ std::span<const TargetRow> known_targets();
 struct Target {
   std::string name;    // As shown: the user's spelling of the triple, or the row's for a short name.
   std::string triple;  // As Clang is given it.
-  Compiler compiler = Compiler::clang;
-  TargetRow row;
+  std::string guard;   // A preprocessor condition that holds when compiling for it.
+ Compiler compiler = Compiler::clang; TargetRow row;
   bool verified = true;
 };
 

@@ -18,8 +18,13 @@ void expect_agreement(Menu menu, const std::string& ours, const std::string& the
                                std::min(count - done, kBatch));
     box.write("random.h", random.header());
     const Outcome outcome = box.run("random.h -r 'r*' --format=json " + ours);
-    EXPECT_EQ(outcome.exit, 0) << ours << "\n" << outcome.err.substr(0, 2000);
-    const Confirmation result = confirm(box, "random.h", outcome.json()["results"][0]["records"], theirs);
+    ASSERT_NE(outcome.exit, 2) << ours << "\n" << outcome.err.substr(0, 2000);
+    const rapidjson::Document document = outcome.json();
+    const rapidjson::Value& records = document["results"][0]["records"];
+    Confirmation result = confirm(box, "random.h", records, theirs);
+    for (const auto& record : records.GetArray()) {
+      if (record["clang"] == "mismatch") result.wrong.push_back({record["name"].GetString(), "exit 3"});
+    }
     EXPECT_EQ(result.records, std::min(count - done, kBatch));
     std::set<std::string> shown;
     for (const Disagreement& wrong : result.wrong) {
