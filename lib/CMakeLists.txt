@@ -1,8 +1,9 @@
 structlayout_library(model USES Threads::Threads)
 structlayout_library(layout USES model)
 structlayout_library(frontend USES model)
-structlayout_library(analysis USES frontend layout)
-structlayout_library(report USES layout)
+structlayout_library(compare USES layout)
+structlayout_library(analysis USES frontend compare)
+structlayout_library(report USES compare)
 
 # Only the front end sees Clang, which is built without run-time type information.
 target_link_libraries(frontend PRIVATE clang_libraries)

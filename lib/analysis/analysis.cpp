@@ -8,6 +8,20 @@
 
 namespace structlayout {
 
+namespace {
+
+// An excluded header may still be included by an input.
+void leave_out(const std::vector<std::string>& excludes, Unit& unit) {
+  std::vector<bool> excluded;
+  excluded.reserve(unit.files.size());
+  for (const SourceFile& file : unit.files) excluded.push_back(is_excluded(file.path, excludes));
+  for (Record& record : unit.records) record.listed &= !excluded[record.where.file];
+  std::erase_if(unit.symbols, [&](const Symbol& symbol) { return excluded[symbol.where.file]; });
+  std::erase_if(unit.macros, [&](const NamedConstant& macro) { return excluded[macro.where.file]; });
+}
+
+}  // namespace
+
 Analysis::Analysis(Request request, Progress progress)
     : request_(std::move(request)), progress_(std::move(progress)) {
   Diagnostics found;
@@ -25,6 +39,11 @@ std::shared_ptr<LaidUnit> Analysis::lay_out(const Job& job, const Extras& extras
   Parsed parsed = frontend_.parse(request);
   diagnostics = std::move(parsed.diagnostics);
   if (has_errors(diagnostics)) return nullptr;
+  if (!request_.excludes.empty()) leave_out(request_.excludes, parsed.unit);
+  if (!request_.records.empty()) {
+    parsed.unit.symbols.clear();
+    parsed.unit.macros.clear();
+  }
   return std::make_shared<LaidUnit>(std::move(parsed), request.toolchain, request_.records, diagnostics);
 }
 

@@ -60,6 +60,9 @@ std::vector<Setup> setups_for(const Request& request, const BuildCommand& build)
     std::vector<Flag> flags = build.flags;
     if (overridden && builds_for && builds_for->row.triple != target.row.triple) drop_machine_flags(flags);
     flags.insert(flags.end(), request.flags.begin(), request.flags.end());
+    for (Flag& flag : flags) {
+      if (flag.is_path && request.relocate) flag.value = request.relocate(flag.value);
+    }
     Settings settings = settings_of(flags);
     Target final_target = adjusted(target, settings);
     if (std::ranges::none_of(setups,

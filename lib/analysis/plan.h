@@ -1,6 +1,7 @@
 // From what the user asked for to the parses that answer it: inputs x targets x pack values.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Request {
   std::vector<std::string> records;  // -r
   bool list_system = false;          // --all
   unsigned threads = 0;              // 0 for all cores.
+  // Applied to the paths in all flags, to read another copy of the project.
+  std::function<std::string(const std::string&)> relocate;
 };
 
 struct Job {

@@ -23,6 +23,31 @@ bool under_users_pack(const clang::RecordDecl& decl, const FinishedParse& parse)
          (pack.origin == Pack::Origin::pragma && !parse.locations.is_system(pack.where));
 }
 
+void import_api(const FinishedParse& parse, const Declarations& declarations, Importer& importer,
+                Unit& unit) {
+  const auto add = [&](const auto& all) {
+    for (const clang::NamedDecl* decl : all) {
+      try {
+        if (is_listed(*decl, parse, unit)) importer.symbol(*decl);
+      } catch (Error& error) {
+        if (error.diagnostic.place.file.empty())
+          error.diagnostic.place = parse.locations.place(decl->getLocation());
+        if (error.diagnostic.code == "not-modelled") error.diagnostic.message += " is not modelled";
+        throw;
+      }
+    }
+  };
+  add(declarations.enums);
+  add(declarations.typedefs);
+  add(declarations.functions);
+  add(declarations.variables);
+  for (const IntegerMacro& macro : parse.macros) {
+    unit.macros.push_back({macro.name.str(), importer.constant(*macro.value),
+                           macro.value->getType()->isSignedIntegerOrEnumerationType(),
+                           parse.locations.of(macro.location)});
+  }
+}
+
 // Asked only now that the parse is over: earlier, Clang would miss the attributes after a closing brace.
 ClangLayout clang_layout(const clang::RecordDecl& decl, const Record& record) {
   ClangLayout made;
@@ -41,8 +66,7 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   clang::ASTContext& context = parse.compiler.getASTContext();
   Unit& unit = out.unit;
   const Declarations declarations(*context.getTranslationUnitDecl());
-  Importer importer(context, declarations, parse.pragmas, parse.locations, unit);
-
+  Importer importer(context, declarations, parse.pragmas, parse.locations, parse.request.extras, unit);
   std::vector<RecordId> over_system;
   for (const clang::RecordDecl* decl : declarations.records) {
     if (decl->isInvalidDecl() || decl->isAnonymousStructOrUnion()) continue;
@@ -56,6 +80,7 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   if (has_errors(out.diagnostics)) return;
   warn_of_lost_packing(declarations, parse.request.toolchain.target.compiler, parse.locations,
                        out.diagnostics);
+  if (parse.request.extras.api) import_api(parse, declarations, importer, unit);
   importer.finish();
 
   for (const RecordId id : over_system)

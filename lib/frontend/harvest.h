@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/complaints.h"
+#include "frontend/macros.h"
 #include "frontend/parse.h"
 #include "frontend/pragmas.h"
 
@@ -14,6 +15,7 @@ struct FinishedParse {
   const Pragmas& pragmas;
   const Complaints& complaints;
   Locations& locations;
+  std::vector<IntegerMacro> macros;
 };
 
 // May throw an Error.

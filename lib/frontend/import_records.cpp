@@ -12,12 +12,18 @@ RecordKind kind_of(const clang::RecordDecl& decl) {
   return decl.isClass() ? RecordKind::class_kind : RecordKind::struct_kind;
 }
 
+bool is_public(const clang::Decl& decl) {
+  return decl.getAccess() == clang::AS_public || decl.getAccess() == clang::AS_none;
+}
+
 BitFieldStyle bit_field_style(const clang::RecordDecl& decl) {
   if (gcc_attribute(decl, "gcc_struct")) return BitFieldStyle::gcc_struct;
   const auto* attr = decl.getAttr<clang::MSStructAttr>();
   if (attr == nullptr) return BitFieldStyle::unstated;
   return attr->isImplicit() ? BitFieldStyle::ms_struct_pragma : BitFieldStyle::ms_struct;
 }
+
+}  // namespace
 
 std::string qualified_name(const clang::NamedDecl& decl, const clang::PrintingPolicy& printing) {
   if (!decl.getASTContext().getLangOpts().CPlusPlus) return decl.getName().str();
@@ -26,8 +32,6 @@ std::string qualified_name(const clang::NamedDecl& decl, const clang::PrintingPo
   decl.getNameForDiagnostic(out, printing, /*Qualified=*/true);
   return name;
 }
-
-}  // namespace
 
 RecordId Importer::record(const clang::RecordDecl& any) {
   const clang::RecordDecl* decl = any.getDefinition() != nullptr ? any.getDefinition() : &any;
@@ -47,8 +51,11 @@ void Importer::finish() {
 
 void Importer::fill(RecordId id) {
   const clang::RecordDecl& decl = *record_decls_[id];
-  Record made{
-      .kind = kind_of(decl), .type = unit_.records[id].type, .where = locations_.of(decl.getLocation())};
+  Record made{.kind = kind_of(decl),
+              .type = unit_.records[id].type,
+              .where = locations_.of(decl.getLocation()),
+              .complete = decl.isCompleteDefinition(),
+              .scoped_in_cxx = !unit_.cxx && decl.getLexicalDeclContext()->isRecord()};
   try {
     name(decl, made);
     read_packing(decl, made);
@@ -144,6 +151,8 @@ Field Importer::field(const clang::FieldDecl& decl) {
              .spelling = spelling(decl.getType()),
              .aligned = align_requests(decl, decl.getTypeSourceInfo()),
              .packed = decl.hasAttr<clang::PackedAttr>(),
+             .nameable = is_public(decl) &&
+                         (decl.getIdentifier() == nullptr || !decl.getIdentifier()->hasMacroDefinition()),
              .where = locations_.of(decl.getLocation())};
   if (decl.isBitField()) made.width = constant(*decl.getBitWidth());
   if (made.anonymous_record() && !decl.isAnonymousStructOrUnion())

@@ -48,11 +48,12 @@ Align align_of_bits(std::uint64_t bits) { return Align{std::max<std::uint64_t>(b
 }  // namespace
 
 Importer::Importer(clang::ASTContext& context, const Declarations& declarations, const Pragmas& pragmas,
-                   Locations& locations, Unit& unit)
+                   Locations& locations, const Extras& extras, Unit& unit)
     : context_(context),
       declarations_(declarations),
       pragmas_(pragmas),
       locations_(locations),
+      extras_(extras),
       unit_(unit),
       printing_(context.getPrintingPolicy()) {
   printing_.AnonymousTagLocations = false;
@@ -129,25 +130,30 @@ TypeId Importer::make_type(const clang::Type& given, Bounds bounds) {
   }
   if (const auto* named = dyn_cast<clang::EnumType>(&given)) return enumeration(*named->getDecl());
   if (given.isVoidType()) return 0;
-  if (given.isFunctionType()) return add({.kind = TypeKind::function});
+  if (const auto* called = dyn_cast<clang::FunctionType>(&given)) return function(*called);
   if (given.isBooleanType()) return scalar(given, TypeKind::boolean);
   if (given.isIntegerType() || given.isFixedPointType()) return scalar(given, TypeKind::integer);
   if (given.isRealFloatingType()) return scalar(given, TypeKind::floating);
-  if (given.isReferenceType()) return scalar(given, TypeKind::reference);
+  if (given.isReferenceType()) return pointer(given, TypeKind::reference);
   if (given.isMemberPointerType()) return scalar(given, TypeKind::member_pointer);
   if (given.isPointerType() || given.isBlockPointerType() || given.isNullPtrType())
-    return scalar(given, TypeKind::pointer);
+    return pointer(given, TypeKind::pointer);
   throw Error("not-modelled", {}, text("the type '{}'", clang::QualType(&given, 0).getAsString(printing_)),
               "");
 }
 
 TypeId Importer::scalar(const clang::Type& given, TypeKind kind) {
   const clang::TypeInfo info = context_.getTypeInfo(&given);
+  const unsigned precision =
+      kind == TypeKind::floating
+          ? llvm::APFloat::semanticsPrecision(context_.getFloatTypeSemantics({&given, 0}))
+          : 0;
   const bool is_double = kind == TypeKind::floating && info.Width == 64;
   return add({.kind = kind,
               .is_signed = given.isSignedIntegerType(),
               .plain_char = context_.hasSameType(clang::QualType(&given, 0), context_.CharTy),
               .is_double = is_double,
+              .precision = static_cast<std::uint8_t>(precision),
               .size = Bits{info.Width},
               .align = align_of_bits(info.Align),
               .preferred_align = align_of_bits(context_.getPreferredTypeAlign(&given))});
@@ -173,7 +179,9 @@ TypeId Importer::enumeration(const clang::EnumDecl& any) {
   if (const auto found = types_.find(&decl); found != types_.end()) return found->second;
   const clang::QualType underlying =
       decl.getIntegerType().isNull() ? context_.UnsignedIntTy : decl.getIntegerType();
-  Enum made{.name = decl.getQualifiedNameAsString(),
+  const clang::NamedDecl* named = &decl;
+  if (decl.getIdentifier() == nullptr) named = decl.getTypedefNameForAnonDecl();
+  Enum made{.name = named != nullptr ? qualified_name(*named, printing_) : "",
             .underlying = type(underlying),
             .where = locations_.of(decl.getLocation())};
   const bool shortened = !decl.isFixed() && !decl.hasAttr<clang::PackedAttr>() &&

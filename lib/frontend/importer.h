@@ -1,19 +1,22 @@
 // Copies declarations from Clang's tree into the model. Types are in import_types.cpp, records in
-// import_records.cpp, and constants in import_constants.cpp. Functions here may throw an Error, so none
-// is called from within Clang.
+// import_records.cpp, symbols in import_api.cpp, and constants in import_constants.cpp. Functions here may
+// throw an Error, so none is called from within Clang.
 #pragma once
 
 #include "frontend/clang.h"
 #include "frontend/declarations.h"
 #include "frontend/locations.h"
+#include "frontend/parse.h"
 #include "frontend/pragmas.h"
 
 namespace structlayout {
 
+std::string qualified_name(const clang::NamedDecl& decl, const clang::PrintingPolicy& printing);
+
 class Importer {
  public:
   Importer(clang::ASTContext& context, const Declarations& declarations, const Pragmas& pragmas,
-           Locations& locations, Unit& unit);
+           Locations& locations, const Extras& extras, Unit& unit);
 
   // Gives the record an id. Its members follow in finish().
   RecordId record(const clang::RecordDecl& decl);
@@ -21,6 +24,8 @@ class Importer {
 
   // The type that a declaration has, with any array bounds as they were written.
   TypeId declared_type(clang::QualType type, const clang::TypeSourceInfo* written);
+  // Adds a function, variable, typedef or enum to the unit's symbols, if it is part of the ABI.
+  void symbol(const clang::NamedDecl& decl);
   Constant constant(const clang::Expr& expr);
   // Whether the value rests on the layout of a type.
   bool measures(const clang::Stmt* stmt);
@@ -35,6 +40,8 @@ class Importer {
   TypeId type(clang::QualType type, Bounds bounds = {});
   TypeId make_type(const clang::Type& type, Bounds bounds);
   TypeId scalar(const clang::Type& type, TypeKind kind);
+  TypeId pointer(const clang::Type& type, TypeKind kind);
+  TypeId function(const clang::FunctionType& type);
   TypeId alias(const clang::TypedefNameDecl& decl);
   TypeId enumeration(const clang::EnumDecl& decl);
   TypeId type_of(const clang::Expr& expr);
@@ -65,6 +72,7 @@ class Importer {
   const Declarations& declarations_;
   const Pragmas& pragmas_;
   Locations& locations_;
+  const Extras& extras_;
   Unit& unit_;
   clang::PrintingPolicy printing_;
   std::vector<const clang::RecordDecl*> record_decls_;

@@ -12,7 +12,9 @@
 namespace structlayout {
 
 // What only some commands need of a parse.
-struct Extras {};
+struct Extras {
+  bool api = false;  // Pointees, enumerators, functions, variables, typedefs and macros.
+};
 
 struct ParseRequest {
   std::string path;

@@ -124,6 +124,45 @@ bool every_part_is_known(const Triple& triple) {
          !(triple.isX86() || triple.isARM() || triple.isAArch64());
 }
 
+std::string processor_guard(const Triple& triple) {
+  switch (family(triple)) {
+    case Triple::x86: return "(defined(__i386__) || defined(_M_IX86))";
+    case Triple::x86_64:
+      return triple.isX32() ? "defined(__x86_64__) && defined(__ILP32__)"
+                            : "(defined(__x86_64__) || defined(_M_X64)) && !defined(__ILP32__)";
+    case Triple::arm: return "(defined(__ARMEL__) || defined(_M_ARM))";
+    case Triple::armeb:
+    case Triple::thumbeb: return "defined(__ARMEB__)";
+    case Triple::aarch64: return "(defined(__AARCH64EL__) || defined(_M_ARM64))";
+    case Triple::aarch64_be: return "defined(__AARCH64EB__)";
+    case Triple::avr: return "defined(__AVR__)";
+    case Triple::systemz: return "defined(__s390x__)";
+    default: break;
+  }
+  std::string name = Triple::getArchTypePrefix(triple.getArch()).str();
+  if (triple.isPPC()) name = "powerpc";
+  if (name.empty()) name = triple.getArchName();
+  return text(
+      "(defined(__{0}__) || defined(__{0})) && __SIZEOF_POINTER__ == {1} && __BYTE_ORDER__ == "
+      "__ORDER_{2}_ENDIAN__",
+      name, triple.isArch64Bit() ? 8 : (triple.isArch32Bit() ? 4 : 2),
+      triple.isLittleEndian() ? "LITTLE" : "BIG");
+}
+
+std::string guard_for(const Triple& triple) {
+  const auto system = [&] {
+    if (triple.isWindowsMSVCEnvironment()) return "defined(_MSC_VER)";
+    if (triple.isWindowsCygwinEnvironment()) return "defined(__CYGWIN__)";
+    if (triple.isOSWindows()) return "defined(__MINGW32__)";
+    if (triple.isAndroid()) return "defined(__ANDROID__)";
+    if (triple.isOSLinux()) return "defined(__linux__) && !defined(__ANDROID__)";
+    if (triple.isOSDarwin()) return "defined(__APPLE__)";
+    if (triple.isOSFreeBSD()) return "defined(__FreeBSD__)";
+    return "!defined(__linux__) && !defined(_WIN32) && !defined(__APPLE__) && !defined(__FreeBSD__)";
+  };
+  return text("{} && {}", processor_guard(triple), system());
+}
+
 Target retargeted(const Target& target, const Triple& variant, std::string_view flag) {
   if (variant.getArch() == parsed(target.triple).getArch()) return target;
   if (variant.getArch() == Triple::UnknownArch) {
@@ -153,7 +192,10 @@ Target resolve_target(const std::string& spelled, std::optional<Compiler> compil
   if (row != nullptr && triple.isOSLinux() && triple.getEnvironment() == Triple::UnknownEnvironment) {
     triple.setEnvironment(Triple::GNU);
   }
-  Target target{.name = name, .triple = triple.str(), .row = row != nullptr ? *row : improvised_row(triple)};
+  Target target{.name = name,
+                .triple = triple.str(),
+                .guard = guard_for(triple),
+                .row = row != nullptr ? *row : improvised_row(triple)};
   const Compiler wanted = compiler.value_or(target.row.usual_compiler);
   target.verified = row != nullptr && (wanted == Compiler::clang || wanted == row->usual_compiler);
   target.compiler = target.verified ? wanted : Compiler::clang;

@@ -56,6 +56,7 @@ RecordView Viewer::view(const Record& record, const RecordLayout& layout) {
                   .name = record.name,
                   .title = record.title(),
                   .spelling = record.spelling,
+                  .scoped_in_cxx = record.scoped_in_cxx,
                   .place = unit.place(record.where),
                   .size = layout.size,
                   .align = engine_.named_align(record, layout),
@@ -95,6 +96,9 @@ std::vector<MemberView> Viewer::members(const Record& record, const RecordLayout
     const Field& field = record.fields[placed.index];
     const Type& element = unit.element(field.type);
     member.name = field.name;
+    member.nameable = field.nameable;
+    member.element = element.kind;
+    member.element_size = engine_.shape(&element - unit.types.data()).size;
     member.type = unit.spellings[field.spelling];
     member.bit_field = field.width.has_value();
     member.flexible = unit.bare(field.type).kind == TypeKind::array && !unit.bare(field.type).count;

@@ -22,6 +22,9 @@ struct MemberView {
   bool bit_field = false;
   bool flexible = false;
   bool anonymous = false;
+  bool nameable = true;
+  TypeKind element = TypeKind::void_type;  // Of its type, beneath any arrays.
+  Bits element_size;
   Align natural;
   Align align;
   std::optional<Align> pack;
@@ -65,6 +68,7 @@ struct RecordView {
   std::string name;
   std::string title;
   std::string spelling;  // Empty where nothing can name the type.
+  bool scoped_in_cxx = false;
   std::vector<std::string> aliases;
   std::vector<std::pair<std::string, Align>> realigned_aliases;  // Those with an alignment of their own.
   Place place;

@@ -64,6 +64,7 @@ struct Type {
   bool is_signed = false;
   bool plain_char = false;
   bool is_double = false;
+  std::uint8_t precision = 0;  // Bits in a floating type's significand.
   // Scalars and pointers only.
   Bits size;
   Align align;
@@ -97,6 +98,7 @@ struct Field {
   std::optional<Constant> width;
   AlignRequests aligned;
   bool packed = false;
+  bool nameable = true;  // offsetof can name it: it is public, and no macro has taken its name.
   Presence presence = Presence::always;
   Location where;
 
@@ -145,7 +147,9 @@ struct Record {
   std::vector<Alias> aliases;
   TypeId type = 0;
   Location where;
-  bool listed = false;  // Asked for, rather than merely needed.
+  bool listed = false;         // Asked for, rather than merely needed.
+  bool complete = true;        // Else it is only declared, and only pointed to.
+  bool scoped_in_cxx = false;  // Defined within another C record, where C++ would need a qualified name.
 
   std::vector<Field> fields;
   AlignRequests aligned;
@@ -165,9 +169,11 @@ struct Record {
   std::string title() const;
 };
 
-struct Enumerator {
+// An enumerator or a macro.
+struct NamedConstant {
   std::string name;
   Constant value;
+  bool is_signed = true;
   Location where;
 };
 
@@ -176,7 +182,27 @@ struct Enum {
   TypeId underlying = 0;
   TypeId without_short_enums = 0;
   AlignRequests aligned;
-  std::vector<Enumerator> enumerators;  // Only where the API was asked for.
+  std::vector<NamedConstant> enumerators;  // Only where the API was asked for.
+  Location where;
+};
+
+struct Signature {
+  TypeId result = 0;
+  std::vector<TypeId> parameters;
+  bool variadic = false;
+  bool prototyped = true;
+  std::string convention;  // Empty for the target's usual one.
+};
+
+// A function, variable, typedef or enum that the headers offer.
+struct Symbol {
+  enum class Kind : std::uint8_t { function, variable, alias, enumeration };
+
+  Kind kind = Kind::function;
+  std::string name;
+  TypeId type = 0;
+  std::string spelling;  // Of the type.
+  std::string linkage;   // What else binds a caller: an assembler name, thread storage.
   Location where;
 };
 
@@ -196,6 +222,11 @@ struct Unit {
   std::vector<Record> records;
   std::vector<Enum> enums;
   std::vector<Assertion> assertions;
+  // These three are filled only where the API was asked for.
+  std::vector<Signature> signatures;
+  std::vector<Symbol> symbols;
+  std::vector<NamedConstant> macros;
+
   std::vector<Pack> leaks;  // Pragmas still in force at the end of their header.
 
   Place place(Location where) const { return {files[where.file].path, where.line}; }

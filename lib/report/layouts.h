@@ -44,5 +44,7 @@ std::vector<std::string> verdict_lines(const Verdict& verdict, Compiler compiler
 void write_layouts_text(const LayoutsReport& report, Output& out);
 void write_layouts_json(const LayoutsReport& report, Output& out);
 void write_matrix_text(const LayoutsReport& report, Output& out);
+// As static assertions. Nested records must be open.
+void write_asserts(const LayoutsReport& report, Output& out);
 
 }  // namespace structlayout

@@ -36,6 +36,11 @@ std::span<const CommandRow> all_commands();
 
 std::unique_ptr<Command> make_show();
 std::unique_ptr<Command> make_matrix();
+std::unique_ptr<Command> make_portable();
+std::unique_ptr<Command> make_lock();
+std::unique_ptr<Command> make_check();
+std::unique_ptr<Command> make_diff();
+std::unique_ptr<Command> make_asserts();
 std::unique_ptr<Command> make_targets();
 
 }  // namespace structlayout

@@ -36,4 +36,21 @@ void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& opti
   pen.end();
 }
 
+void draw_panels(Pen& pen, const std::vector<Panel>& panels, DiagramOptions options) {
+  if (options.style == DiagramStyle::none || panels.empty()) return;
+  if (options.style == DiagramStyle::automatic) {
+    for (const Panel& panel : panels)
+      options.style = std::max(options.style, suited_style(picture_of(panel.record), pen.width()));
+  }
+  if (options.style == DiagramStyle::words && options.row == 0)
+    options.row = panels.front().record.align >= Align{8} ? 8 : 4;
+  pen.end();
+  for (const Panel& panel : panels) {
+    pen.line(
+        text("{}: size {}, align {}", panel.caption, panel.record.size.bytes(), panel.record.align.bytes()),
+        kFaint);
+    draw_diagram(pen, panel.record, options);
+  }
+}
+
 }  // namespace structlayout

@@ -2,6 +2,7 @@
 // rather than the number of bytes.
 #pragma once
 
+#include "compare/change.h"
 #include "report/layouts.h"
 #include "report/text/pen.h"
 
@@ -9,6 +10,9 @@ namespace structlayout {
 
 // The style asked for, or the one that suits the record and the width. Draws nothing for an empty record.
 void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& options);
+
+// Each under its caption, all in one style so that they can be compared.
+void draw_panels(Pen& pen, const std::vector<Panel>& panels, DiagramOptions options);
 
 // A cell for each member, side by side, going on below where the width runs out.
 void draw_strip(Pen& pen, const Picture& picture);

@@ -1,0 +1,178 @@
+#include "analysis/snapshot.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <unordered_map>
+
+#include "model/files.h"
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(const std::string& lock) { return fs::path(lock).parent_path(); }
+
+std::string tidied(const fs::path& path) {
+  std::string out = path.lexically_normal().string();
+  if (out.size() > 1 && out.ends_with('/')) out.pop_back();
+  return out.empty() ? "." : out;
+}
+
+bool is_beneath(const fs::path& path, const fs::path& folder) {
+  return folder != folder.root_path() && !path.lexically_relative(folder).string().starts_with("..");
+}
+
+// An absolute path stays so only where it leads out of the project, as /usr/include does.
+std::string from_lock_folder(const std::string& path, const fs::path& folder) {
+  const fs::path whole = fs::absolute(path).lexically_normal();
+  if (fs::path(path).is_absolute() && !is_beneath(whole, folder) && !is_beneath(whole, fs::current_path()))
+    return path;
+  return tidied(whole.lexically_relative(folder));
+}
+
+// Applies `change` to every path but those in flags.
+template <typename Change>
+void change_paths(OpenLock& lock, const Change& change) {
+  std::unordered_map<std::string, std::string> known;
+  const auto apply = [&](std::string& path) {
+    const auto [found, added] = known.try_emplace(path);
+    if (added && !path.empty()) found->second = change(path);
+    path = found->second;
+  };
+  std::ranges::for_each(lock.request.inputs, apply);
+  std::ranges::for_each(lock.snapshot.headers, apply);
+  apply(lock.request.build_folder);
+  for (Surface& surface : lock.snapshot.surfaces) {
+    for (Declaration& declaration : surface.declarations) apply(declaration.place.file);
+  }
+}
+
+void refuse_to_overwrite(const std::string& path) {
+  if (!fs::is_regular_file(path) || fs::is_empty(path) || is_lock(path)) return;
+  throw Error("file", {path}, "this file exists, and is not a lock", "name another with -o, or remove it");
+}
+
+}  // namespace
+
+Snapshot take_snapshot(const Request& request, const Analysis::Progress& progress) {
+  Analysis analysis(request, progress);
+  Snapshot snapshot;
+  for (const Input& input : analysis.plan().inputs) snapshot.headers.push_back(tidied(input.path));
+  const auto surface_of = [&](const Target& target) {
+    return std::ranges::find(snapshot.surfaces, target.name, &Surface::target);
+  };
+  for (const Variant& variant : analysis.plan().variants) {
+    if (surface_of(variant.target) == snapshot.surfaces.end())
+      snapshot.surfaces.push_back({variant.target.name});
+    if (variant.target.compiler != variant.target.row.usual_compiler)
+      snapshot.compiler = variant.target.compiler;
+  }
+  std::vector<std::size_t> settled(snapshot.surfaces.size());
+  analysis.run(
+      [&](const Job& job, const std::shared_ptr<LaidUnit>& laid) -> Handover {
+        std::vector<RecordId> wanted;
+        for (const LaidUnit::Entry& entry : laid->entries()) wanted.push_back(entry.id);
+        std::vector<Declaration> found = declarations_of(laid->engine(), wanted);
+        settle(found);
+        return [&, found = std::move(found)]() mutable {
+          const auto surface = surface_of(job.parse.toolchain.target);
+          std::vector<Declaration>& all = surface->declarations;
+          std::size_t& tidy_size = settled[surface - snapshot.surfaces.begin()];
+          if (all.empty()) tidy_size = found.size();
+          all.insert(all.end(), std::make_move_iterator(found.begin()), std::make_move_iterator(found.end()));
+          if (all.size() <= 2 * tidy_size) return;  // Inputs share most of their declarations.
+          settle(all);
+          tidy_size = all.size();
+        };
+      },
+      {.api = true});
+  snapshot.diagnostics = analysis.diagnostics();
+  for (std::size_t i = 0; i < settled.size(); ++i) {
+    Surface& surface = snapshot.surfaces[i];
+    if (surface.declarations.size() != settled[i]) settle(surface.declarations);
+    if (!surface.declarations.empty() || has_errors(snapshot.diagnostics)) continue;
+    snapshot.diagnostics.push_back(
+        {Severity::error,
+         "no-declarations",
+         {},
+         text("the inputs have no declarations on {}, so there is nothing to compare", surface.target),
+         "check the inputs, and the macros that their #ifs need"});
+  }
+  return snapshot;
+}
+
+bool is_lock(const std::string& path) {
+  if (path.ends_with(".lock")) return true;
+  if (!fs::is_regular_file(path)) return false;
+  const std::string bytes = read_file(path, limits::kLockBytes);
+  return trimmed(without_bom(bytes)).starts_with('{');
+}
+
+OpenLock open_lock(const std::string& path) {
+  if (!fs::exists(path))
+    throw Error("lock", {path}, "there is no such lock", "make one with `structlayout lock INPUT...`");
+  Lock lock = parse_lock(read_file(path, limits::kLockBytes), path);
+  LockSettings& settings = lock.settings;
+  const fs::path folder = folder_of(path);
+  OpenLock open{{.inputs = settings.inputs,
+                 .excludes = settings.excludes,
+                 .compiler = compiler_named(settings.abi),
+                 .packs = {settings.pack},
+                 .flags = read_flags(settings.flags, {.folder = folder.string(), .place = {path}}),
+                 .build_folder = settings.build_folder,
+                 .records = settings.records,
+                 .list_system = settings.all},
+                {std::move(lock.surfaces), std::move(lock.headers)},
+                settings.policy,
+                settings.fail_on};
+  for (const Surface& surface : open.snapshot.surfaces) open.request.targets.push_back(surface.target);
+  change_paths(open, [&](const std::string& relative) { return tidied(folder / relative); });
+  return open;
+}
+
+void save_lock(const std::string& path, OpenLock lock) {
+  refuse_to_overwrite(path);
+  Request& request = lock.request;
+  for (const std::string& input : request.inputs) {
+    if (fs::is_regular_file(input) || fs::is_directory(input)) continue;
+    throw usage_error(text("'{}' cannot be locked, since it cannot be read again", input),
+                      "name a header or a folder");
+  }
+  const fs::path folder = fs::weakly_canonical(fs::absolute(path).parent_path());
+  change_paths(lock, [&](const std::string& own) { return from_lock_folder(own, folder); });
+  LockSettings settings{request.inputs,
+                        request.excludes,
+                        lock.snapshot.compiler ? to_string(*lock.snapshot.compiler) : "",
+                        request.packs.front(),
+                        {},
+                        request.build_folder,
+                        request.records,
+                        request.list_system,
+                        lock.policy,
+                        lock.fail_on};
+  for (Flag& flag : request.flags) {
+    // A prefix header that is not here is found along the include path.
+    const bool searched = (flag.name == "-include" || flag.name == "-imacros") && !fs::exists(flag.value);
+    if (flag.is_path && !searched) flag.value = from_lock_folder(flag.value, folder);
+    settings.flags.push_back(flag.spelled());
+  }
+  replace_file(path, lock_text({std::move(settings), std::move(lock.snapshot.headers),
+                                std::move(lock.snapshot.surfaces)}));
+}
+
+Changes lost_headers(const Snapshot& before, const Snapshot& after) {
+  Changes changes;
+  const std::set<std::string> read(after.headers.begin(), after.headers.end());
+  for (const std::string& header : before.headers) {
+    if (read.contains(header)) continue;
+    Change& change = changes.emplace_back(
+        Change{Impact::breaking, "header-removed", header, "header " + header, {header}, "removed"});
+    for (const Surface& surface : after.surfaces) change.targets.push_back(surface.target);
+  }
+  return changes;
+}
+
+}  // namespace structlayout

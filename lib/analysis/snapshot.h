@@ -1,0 +1,37 @@
+// The ABI of a request's headers, and the way between a request and a lock file.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "compare/lock.h"
+
+namespace structlayout {
+
+struct Snapshot {
+  std::vector<Surface> surfaces;
+  std::vector<std::string> headers;
+  std::optional<Compiler> compiler;  // Where it is not each target's usual one.
+  Diagnostics diagnostics;           // With an error among them, the rest is not to be used.
+};
+
+// Finding no declaration at all on a target is an error: a gate must not pass by seeing nothing.
+Snapshot take_snapshot(const Request& request, const Analysis::Progress& progress);
+
+// A lock that has been read. The paths in it now start from the current folder.
+struct OpenLock {
+  Request request;
+  Snapshot snapshot;
+  Policy policy;
+  Impact fail_on = Impact::breaking;
+};
+
+// Each throws an Error where the file cannot be used.
+OpenLock open_lock(const std::string& path);
+void save_lock(const std::string& path, OpenLock lock);
+
+// Whether the file is meant as a lock, rather than as a header.
+bool is_lock(const std::string& path);
+
+// The headers that were locked and are no longer read.
+Changes lost_headers(const Snapshot& before, const Snapshot& after);
+
+}  // namespace structlayout

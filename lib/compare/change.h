@@ -1,0 +1,51 @@
+// Findings: what differs, how much it matters, and what follows from it.
+#pragma once
+
+#include "layout/view.h"
+
+namespace structlayout {
+
+enum class Impact : std::uint8_t { breaking, review, compatible };
+const char* to_string(Impact impact);
+
+// Something that a change brought about.
+struct Effect {
+  std::string text;
+  std::vector<std::string> targets;
+};
+
+// A record to draw, as it is on one side of a comparison.
+struct Panel {
+  std::string caption;
+  RecordView record;
+};
+
+// One member as it is on some of the targets.
+struct Sighting {
+  std::string facts;  // "8 bytes at 16, aligned to 8"
+  std::vector<std::string> targets;
+};
+
+// In texts, `this` is code.
+struct Change {
+  Impact impact = Impact::breaking;
+  std::string code;  // Stable, for scripts.
+  std::string subject;
+  std::string title;  // The subject with its kind: "struct point".
+  Place place;
+  std::string message;
+  std::string fix;
+  std::vector<std::string> targets;
+  std::vector<Effect> effects;
+  std::vector<Sighting> sightings;
+  std::vector<Panel> panels;
+};
+using Changes = std::vector<Change>;
+
+// Joins the changes that differ only in their targets, and puts the gravest first.
+Changes merged(Changes changes);
+
+// Whether any is at least this grave.
+bool any_at(const Changes& changes, Impact level);
+
+}  // namespace structlayout

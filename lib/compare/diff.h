@@ -1,0 +1,17 @@
+// What changed between two surfaces. Each root cause is one Change, with what it moved beneath it.
+#pragma once
+
+#include "compare/change.h"
+#include "compare/surface.h"
+
+namespace structlayout {
+
+struct Policy {
+  std::vector<std::string> extensible;  // Records that may grow at the end.
+  std::vector<std::string> ignored;
+};
+
+// Compares the targets that both sides have.
+Changes diff(const std::vector<Surface>& before, const std::vector<Surface>& after, const Policy& policy);
+
+}  // namespace structlayout

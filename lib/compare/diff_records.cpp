@@ -1,0 +1,261 @@
+// Compares two versions of a record. Members are paired by name. What the author did to one (removed,
+// inserted, retyped) is a cause; the offsets and the size that changed are its effects.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "compare/differ.h"
+#include "model/format.h"
+
+namespace structlayout {
+namespace {
+
+// By convention such a member holds nothing, so it may shrink, move or go.
+bool is_reserved(const Slot& slot) {
+  static constexpr std::array<std::string_view, 12> kWords{"reserved", "reserve", "rsvd",  "rsv",
+                                                           "resv",     "unused",  "spare", "pad",
+                                                           "padding",  "filler",  "mbz",   "rfu"};
+  const std::vector<std::string> words = words_of(slot.name);
+  const auto listed = [](const std::string& word) { return std::ranges::find(kWords, word) != kWords.end(); };
+  // pad_left is something, but reserved_for_dma is not.
+  return slot.name.empty() || (!words.empty() && (listed(words.back()) || words.front() == "reserved"));
+}
+
+bool overlap(const Slot& a, const Slot& b) { return a.offset < b.end() && b.offset < a.end(); }
+
+std::string code_name(const Slot& slot) {
+  return slot.name.empty() ? "an unnamed bit-field" : text("`{}`", slot.name);
+}
+
+std::string pack_text(const Declaration& record) {
+  if (record.packed) return "packed";
+  return record.pack ? text("pack({})", record.pack->bytes()) : "no packing";
+}
+
+class RecordDiff {
+ public:
+  RecordDiff(Differ& differ, Differ::Pair pair) : differ_(differ), before_(pair.before), after_(pair.after) {}
+
+  Differ::Cause run() {
+    pair_members();
+    for (const Slot* was : lost_) report_lost(*was);
+    for (const auto& [was, now] : kept_) compare(*was, *now);
+    shifted_ = std::ranges::any_of(kept_, [](const Kept& k) { return k.was->offset != k.now->offset; });
+    for (const Slot* added : fresh_) report_fresh(*added);
+    compare_whole();
+    report_effects();
+    return causes_.empty() ? inherited_ : causes_.front().change;
+  }
+
+ private:
+  struct Kept {
+    const Slot* was;
+    const Slot* now;
+  };
+  struct Root {
+    std::size_t change;
+    Bits offset;  // What lies from here on may have been moved by it.
+  };
+
+  void pair_members() {
+    std::unordered_map<std::string_view, const Slot*> by_name;
+    for (const Slot& now : after_.members) by_name.emplace(now.name, &now);
+    std::unordered_set<const Slot*> taken;
+    for (const Slot& was : before_.members) {
+      const auto found = by_name.find(was.name);
+      const Slot* now = found == by_name.end() ? nullptr : found->second;
+      const bool in_place = now != nullptr && now->offset == was.offset && now->size == was.size;
+      if (is_reserved(was) && (!in_place || was.name.empty())) {
+        reserved_.push_back(&was);
+      } else if (now == nullptr) {
+        lost_.push_back(&was);
+      } else {
+        kept_.push_back({&was, now});
+        taken.insert(now);
+      }
+    }
+    for (const Slot& now : after_.members) {
+      if (!taken.contains(&now)) fresh_.push_back(&now);
+    }
+  }
+
+  void note(Impact impact, const char* code, const Slot& slot, std::string message) {
+    const std::size_t index = differ_.report(impact, code, after_, slot.line, std::move(message));
+    if (impact == Impact::breaking) causes_.push_back({index, slot.offset});
+    if (impact != Impact::compatible && !std::exchange(drawn_, true)) {
+      differ_.change(index).panels = {{"before", view_of(before_)}, {"after", view_of(after_)}};
+    }
+  }
+
+  void report_lost(const Slot& was) {
+    const auto heir = std::ranges::find_if(fresh_, [&](const Slot* now) {
+      return now->offset == was.offset && now->size == was.size &&
+             differ_.likeness_of(was.form, now->form) != Likeness::different;
+    });
+    if (heir == fresh_.end() || is_reserved(**heir)) {
+      note(Impact::breaking, "member-removed", {.offset = was.offset}, text("`{}` removed", was.name));
+      return;
+    }
+    note(Impact::review, "member-renamed", **heir, text("`{}` renamed to {}", was.name, code_name(**heir)));
+    renamed_.push_back(&was);
+    fresh_.erase(heir);
+  }
+
+  void compare(const Slot& was, const Slot& now) {
+    const Likeness likeness = differ_.likeness_of(was.form, now.form);
+    if (const Differ::Cause cause = differ_.inherited(was, now)) {
+      if (!inherited_) inherited_ = cause;
+      differ_.change(*cause).effects.push_back({text("{} holds it, as `{}`", after_.title(), now.name)});
+    } else if (likeness == Likeness::different && is_reserved(was)) {
+      note(Impact::compatible, "reserved-changed", now,
+           text("the reserved `{}` changed {}", now.name, retyping(was, now)));
+    } else if (likeness == Likeness::different && !same_bits(was, now)) {
+      note(Impact::breaking, "member-retyped", now, text("`{}` changed {}", now.name, retyping(was, now)));
+    } else if (was.size != now.size && (was.bit_field || now.bit_field)) {
+      note(Impact::breaking, "member-resized", now,
+           text("`{}` changed from {} to {} bits", now.name, was.size.count, now.size.count));
+    } else if (was.size != now.size &&
+               !(differ_.is_extensible(after_) && &now == &after_.members.back() && now.size > was.size)) {
+      note(Impact::breaking, "member-resized", now,
+           text("`{}` changed from {} to {}", now.name, size_text(was.size), size_text(now.size)));
+    } else if (likeness == Likeness::similar) {
+      note(Impact::review, "pointee-changed", now, text("`{}` changed {}", now.name, retyping(was, now)));
+    } else if (was.type != now.type) {
+      respelled_.push_back({&was, &now});
+    }
+  }
+
+  // A bit-field's type is no part of its representation, but for the sign.
+  static bool same_bits(const Slot& was, const Slot& now) {
+    const auto is_signed = [](const Slot& slot) { return slot.form.starts_with('i'); };
+    return was.bit_field && now.bit_field && is_signed(was) == is_signed(now);
+  }
+
+  void report_fresh(const Slot& now) {
+    const auto touches = [&](const Slot* other) { return overlap(*other, now); };
+    const bool shares =
+        std::ranges::any_of(kept_, touches, &Kept::now) || std::ranges::any_of(renamed_, touches);
+    const bool fits = !shifted_ && now.end() <= before_.size && causes_.empty();
+    const bool at_end =
+        std::ranges::all_of(before_.members, [&](const Slot& was) { return was.end() <= now.offset; });
+    if (fits && shares) {
+      note(Impact::compatible, "union-member-added", now,
+           code_name(now) + " added to a union, within its size");
+    } else if (fits && is_reserved(now)) {
+      if (std::ranges::none_of(reserved_, touches))
+        note(Impact::compatible, "padding-named", now, code_name(now) + " makes padding explicit");
+    } else if (fits && std::ranges::any_of(reserved_, touches)) {
+      note(Impact::compatible, "reserved-consumed", now, code_name(now) + " takes reserved space");
+    } else if (fits) {
+      note(Impact::review, "hole-filled", now,
+           code_name(now) + " added in a hole, which older code leaves uninitialised");
+    } else if (!shifted_ && at_end && differ_.is_extensible(after_)) {
+      note(Impact::compatible, "extended", now, code_name(now) + " appended to an extensible record");
+    } else if (const auto was = std::ranges::find(reserved_, now.name, &Slot::name); was != reserved_.end()) {
+      if ((*was)->size != now.size)
+        note(Impact::breaking, "member-resized", now, text("the size of {} changed", code_name(now)));
+    } else {
+      note(Impact::breaking, at_end && !shifted_ ? "member-appended" : "member-inserted", now,
+           code_name(now) + (at_end && !shifted_ ? " appended" : " inserted"));
+    }
+  }
+
+  void compare_whole() {
+    if (before_.big_endian != after_.big_endian) {
+      note(Impact::breaking, "byte-order-changed", {},
+           text("its byte order is now {}-endian", after_.big_endian ? "big" : "little"));
+    }
+    const bool grew_as_allowed =
+        after_.size >= before_.size && differ_.is_extensible(after_) && !shifted_ && causes_.empty();
+    const bool realigned = before_.align != after_.align;
+    const bool repacked = pack_text(before_) != pack_text(after_);
+    if (!shifted_ && !realigned && (before_.size == after_.size || (grew_as_allowed && !repacked))) return;
+    if (repacked) {
+      report_packing();
+    } else if (grew_as_allowed && !fresh_.empty()) {
+      note(Impact::review, "alignment-changed", {}, "its alignment rose as it was extended");
+    } else if (causes_.empty() && !inherited_) {
+      report_unexplained();
+    }
+  }
+
+  void report_packing() {
+    if (!after_.pack_leaked || !after_.pack) {
+      note(Impact::breaking, "packing-changed", {},
+           text("its packing changed from {} to {}", pack_text(before_), pack_text(after_)));
+      return;
+    }
+    // The same title and message for every record that it reaches, so that they are reported together.
+    note(Impact::breaking, "pack-leak", {},
+         text("pack({}) leaks from {}", after_.pack->bytes(), to_string(after_.pack_place)));
+    Change& change = differ_.change(causes_.back().change);
+    change.title = "#pragma pack";
+    change.place = after_.pack_place;
+    change.fix = "restore it with `#pragma pack(pop)`";
+    name_in_effects_ = true;
+  }
+
+  // No member came, went or changed its representation, and yet something moved.
+  void report_unexplained() {
+    const auto moved =
+        std::ranges::find_if(kept_, [](const Kept& k) { return k.was->offset != k.now->offset; });
+    if (!std::ranges::is_sorted(kept_, {}, &Kept::now)) {
+      note(Impact::breaking, "members-reordered", moved != kept_.end() ? *moved->now : Slot{},
+           "its members were reordered");
+    } else if (!respelled_.empty() && respelled_.front().now->bit_field) {
+      const auto [was, now] = respelled_.front();
+      respelled_.erase(respelled_.begin());
+      note(Impact::breaking, "member-retyped", *now,
+           text("`{}` changed {}, and with that its unit", now->name, retyping(*was, *now)));
+    } else if (moved != kept_.end()) {
+      note(Impact::breaking, "member-moved", *moved->now, text("`{}` moved", moved->now->name));
+    } else if (before_.align != after_.align) {
+      note(Impact::breaking, "alignment-changed", {}, "its alignment changed");
+    } else {
+      note(Impact::breaking, "size-changed", {}, "its size changed");
+    }
+  }
+
+  void report_effects() {
+    for (const auto& [was, now] : respelled_)
+      note(Impact::compatible, "respelled", *now, text("`{}` respelled {}", now->name, retyping(*was, *now)));
+    if (causes_.empty() && !inherited_) return;
+    const std::string of = causes_.empty() || name_in_effects_ ? after_.title() + ": " : "";
+    const auto add = [&](Bits at, const std::string& effect) {
+      std::size_t cause = causes_.empty() ? inherited_.value_or(0) : causes_.front().change;
+      for (const Root& root : causes_) cause = root.offset <= at ? root.change : cause;
+      differ_.change(cause).effects.push_back({of + effect});
+    };
+    if (before_.size != after_.size)
+      add(after_.size, text("size {} -> {}", before_.size.bytes(), after_.size.bytes()));
+    if (before_.align != after_.align)
+      add(after_.size, text("alignment {} -> {}", before_.align.value_or(Align{}).bytes(),
+                            after_.align.value_or(Align{}).bytes()));
+    for (const auto& [was, now] : kept_) {
+      if (was->offset != now->offset)
+        add(now->offset,
+            text("`{}` moved {} -> {}", now->name, offset_text(was->offset), offset_text(now->offset)));
+    }
+  }
+
+  Differ& differ_;
+  const Declaration& before_;
+  const Declaration& after_;
+  std::vector<Kept> kept_;
+  std::vector<Kept> respelled_;
+  std::vector<const Slot*> lost_;
+  std::vector<const Slot*> renamed_;
+  std::vector<const Slot*> reserved_;  // Old members that have given way.
+  std::vector<const Slot*> fresh_;
+  std::vector<Root> causes_;
+  Differ::Cause inherited_;
+  bool shifted_ = false;
+  bool drawn_ = false;
+  bool name_in_effects_ = false;
+};
+
+}  // namespace
+
+Differ::Cause compare_records(Differ& differ, Differ::Pair pair) { return RecordDiff(differ, pair).run(); }
+
+}  // namespace structlayout

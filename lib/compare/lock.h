@@ -1,0 +1,40 @@
+// The lock file: how to parse the headers, and what they gave. docs/formats.md describes it.
+#pragma once
+
+#include <array>
+
+#include "compare/diff.h"
+
+namespace structlayout {
+
+inline constexpr std::string_view kLockSchema = "structlayout.lock/";
+inline constexpr unsigned kLockVersion = 1;
+
+// Paths here start from the lock's own folder.
+struct LockSettings {
+  std::vector<std::string> inputs;
+  std::vector<std::string> excludes;
+  std::string abi;
+  std::optional<Align> pack;
+  std::vector<std::string> flags;
+  std::string build_folder;
+  std::vector<std::string> records;
+  bool all = false;
+  Policy policy;
+  Impact fail_on = Impact::breaking;
+};
+
+struct Lock {
+  LockSettings settings;
+  std::vector<std::string> headers;  // What the inputs stood for.
+  std::vector<Surface> surfaces;     // One for each target.
+};
+
+std::string lock_text(const Lock& lock);
+// Throws an Error, naming `path`, for anything but a whole lock of a version that is known.
+Lock parse_lock(std::string_view bytes, const std::string& path);
+
+// The lock's word for each Record::Naming.
+inline constexpr std::array<std::string_view, 3> kLockNamings{"tag", "typedef", "use"};
+
+}  // namespace structlayout

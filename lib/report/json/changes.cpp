@@ -1,0 +1,32 @@
+#include "report/changes.h"
+#include "model/format.h"
+#include "report/json/document.h"
+
+namespace structlayout {
+
+void write_changes_json(const ChangesReport& report, Output& out) {
+  write_document(out, "structlayout.changes/1", report.diagnostics, [&](JsonWriter& json) {
+    json.member("targets", report.targets);
+    json.member("compared", report.compared);
+    json.key("changes").objects(report.changes, [&](const Change& change) {
+      json.member("subject", change.subject);
+      json.member("severity", to_string(change.impact));
+      json.member("code", change.code);
+      json.member("targets", change.targets);
+      write_place(json, change.place);
+      json.member("message", text("{}: {}", change.title, change.message));
+      json.key("fix").text_or_null(change.fix);
+      json.key("effects").objects(change.effects, [&](const Effect& effect) {
+        json.member("message", effect.text);
+        json.member("targets", effect.targets);
+      });
+      json.key("sightings").objects(change.sightings, [&](const Sighting& sighting) {
+        json.member("message", sighting.facts);
+        json.member("targets", sighting.targets);
+      });
+      out.stream();
+    });
+  });
+}
+
+}  // namespace structlayout

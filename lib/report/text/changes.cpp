@@ -1,0 +1,44 @@
+#include "report/changes.h"
+#include "model/format.h"
+#include "report/text/diagrams.h"
+
+namespace structlayout {
+namespace {
+
+Ink ink_of(Impact impact) {
+  if (impact == Impact::breaking) return kRed;
+  return impact == Impact::review ? kYellow : kGreen;
+}
+
+void write_change(Pen& pen, const Change& change, const ChangesReport& report) {
+  pen.put(to_string(change.place), kBold)
+      .put(": ")
+      .put(report.label(change.impact), ink_of(change.impact))
+      .put(": ");
+  pen.wrapped(text("{}: {}", change.title, change.message), 4).end();
+  if (const std::string on = on_targets(change.targets, report.targets); !on.empty())
+    pen.move_to(2).line(on, kFaint);
+  for (const std::string& line : effect_lines(change)) pen.move_to(2).line("- " + line);
+  for (const Sighting& sighting : change.sightings) {
+    pen.move_to(2).put(sighting.facts);
+    pen.fill(2, ' ').wrapped("on " + join(sighting.targets, ", "), 6, kFaint).end();
+  }
+  if (!change.fix.empty()) pen.move_to(2).line("fix: " + change.fix);
+  draw_panels(pen, change.panels, report.diagram);
+}
+
+}  // namespace
+
+void write_changes_text(const ChangesReport& report, Output& out) {
+  if (has_errors(report.diagnostics) && report.changes.empty()) return;
+  Pen pen(out);
+  bool spaced = true;
+  for (const Change& change : report.changes) {
+    write_change(pen, change, report);
+    spaced = !change.panels.empty() && report.diagram.style != DiagramStyle::none;
+  }
+  if (!spaced) pen.end();
+  pen.line(report.summary(), kBold);
+}
+
+}  // namespace structlayout
