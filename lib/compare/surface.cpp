@@ -71,7 +71,8 @@ class Collector {
     }
     if (layout.pack.origin != Pack::Origin::none) made.pack = layout.pack.value;
     if (layout.pack.origin == Pack::Origin::pragma) made.pack_place = unit_.place(layout.pack.where);
-    made.pack_leaked = record.stray_pack && record.stray_pack->kind == StrayPack::Kind::leaked;
+    made.pack_leaked = layout.pack.origin == Pack::Origin::pragma &&
+                       std::ranges::count(unit_.leaks, layout.pack.where, &Pack::where) != 0;
     add_members(id, {}, made);
     out_.push_back(std::move(made));
   }
