@@ -33,6 +33,10 @@ class Analysis {
   void report(Diagnostic diagnostic, const std::string& target = {});
   // Each message once, naming the targets that it concerns unless it concerns all.
   Diagnostics diagnostics() const;
+  void forget_diagnostics() {
+    diagnostics_.clear();
+    reported_.clear();
+  }
 
  private:
   std::shared_ptr<LaidUnit> lay_out(const Job& job, const Extras& extras, Diagnostics& diagnostics);

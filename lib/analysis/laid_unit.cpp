@@ -43,6 +43,7 @@ LaidUnit::LaidUnit(Parsed parsed, const Toolchain& toolchain, const std::vector<
   }
   warn_of_stray_packs(engine_, diagnostics);
   warn_of_failed_assertions(engine_, diagnostics);
+  failed_assertions_ = std::ranges::count(diagnostics, "static-assert", &Diagnostic::code);
 }
 
 }  // namespace structlayout

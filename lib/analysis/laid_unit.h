@@ -33,10 +33,13 @@ class LaidUnit {
   // The records that were asked for, in source order.
   const std::vector<Entry>& entries() const { return entries_; }
 
+  std::size_t failed_assertions() const { return failed_assertions_; }
+
  private:
   Parsed parsed_;
   Engine engine_;
   std::vector<Entry> entries_;
+  std::size_t failed_assertions_ = 0;
 };
 
 }  // namespace structlayout

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "model/format.h"
+#include "reorder/suggestion.h"
 
 namespace structlayout {
 namespace {
@@ -85,9 +86,13 @@ std::vector<Listing> list_records(Analysis& analysis, const ListOptions& options
     Viewer viewer(laid->engine(), options.nested);
     std::vector<std::pair<std::string, RecordView>> views;
     views.reserve(laid->entries().size());
+    const std::vector<std::string> kept =
+        options.savings ? reasons_to_keep(laid->engine()) : std::vector<std::string>{};
     for (const LaidUnit::Entry& entry : laid->entries()) {
       RecordView& view = views.emplace_back(entry.identity, viewer.view(entry.id)).second;
       view.clang = entry.verdict;
+      if (options.savings && kept[entry.id].empty())
+        view.reorder_saving = quick_saving({&laid->engine(), entry.id, nullptr});
     }
     return [&, views = std::move(views)]() mutable {
       for (auto& [identity, view] : views) merger.add(job, identity, std::move(view));

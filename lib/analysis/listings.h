@@ -8,6 +8,7 @@ namespace structlayout {
 
 struct ListOptions {
   Viewer::Nested nested = Viewer::Nested::closed;
+  bool savings = false;  // Look quickly for a smaller order.
 };
 
 // One Listing for each of the plan's variants. A record with two layouts in one gets a warning, and both.

@@ -9,6 +9,7 @@ namespace structlayout {
 
 inline constexpr std::string_view kLockSchema = "structlayout.lock/";
 inline constexpr unsigned kLockVersion = 1;
+inline constexpr const char* kDefaultLock = "structlayout.lock";
 
 // Paths here start from the lock's own folder.
 struct LockSettings {

@@ -2,6 +2,9 @@
 
 #include "frontend/importer.h"
 #include "frontend/lints.h"
+#include "frontend/positional_uses.h"
+#include "frontend/source_map.h"
+#include "model/format.h"
 
 namespace structlayout {
 namespace {
@@ -81,7 +84,17 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   warn_of_lost_packing(declarations, parse.request.toolchain.target.compiler, parse.locations,
                        out.diagnostics);
   if (parse.request.extras.api) import_api(parse, declarations, importer, unit);
+  std::vector<std::pair<RecordId, Obstacle>> uses;
+  for (const PositionalUse& use :
+       parse.request.extras.uses ? positional_uses(context) : std::vector<PositionalUse>{}) {
+    uses.emplace_back(importer.record(*use.record), Obstacle{text("{} depends on the order", use.what),
+                                                             parse.locations.place(use.location)});
+  }
   importer.finish();
+  for (auto& [id, obstacle] : uses) {
+    if (!unit.records[id].positional_use) unit.records[id].positional_use = std::move(obstacle);
+  }
+  KeepMarks keep(context.getSourceManager());
 
   for (const RecordId id : over_system)
     unit.records[id].stray_pack = StrayPack{StrayPack::Kind::over_system_header};
@@ -90,7 +103,10 @@ void harvest(const FinishedParse& parse, Parsed& out) {
     Record& record = unit.records[id];
     if (parse.request.toolchain.target.compiler != Compiler::gcc)
       record.storage_order.reset();  // The others ignore it.
-    out.clang.push_back(clang_layout(*importer.record_decls()[id], record));
+    const clang::RecordDecl& decl = *importer.record_decls()[id];
+    record.keep = !parse.locations.is_system(record.where) && keep.marks(decl);
+    if (record.listed && parse.request.extras.source) record.source = map_source(decl, parse.locations);
+    out.clang.push_back(clang_layout(decl, record));
   }
 }
 

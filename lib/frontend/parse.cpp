@@ -43,7 +43,7 @@ class Parse {
     const Watcher& watcher = *owned;
     pp.addPPCallbacks(std::move(owned));
 
-    clang::Parser parser(pp, compiler_->getSema(), /*SkipFunctionBodies=*/true);
+    clang::Parser parser(pp, compiler_->getSema(), /*SkipFunctionBodies=*/!request_.extras.uses);
     pragmas_.install(compiler_->getSema());
     read_all(parser);
     if (request_.is_header) pragmas_.leave_file({});
@@ -83,9 +83,10 @@ class Parse {
     sources.setMainFileID(sources.createFileID(*main, {}, clang::SrcMgr::C_User));
     compiler_->createPreprocessor(clang::TU_Complete);
     clang::Preprocessor& pp = compiler_->getPreprocessor();
-    // A processor's thousands of built-in functions are called only in bodies, which C never parses.
+    // A processor's thousands of built-in functions are called only in bodies, which C seldom needs.
     clang::Builtin::Context generic;
-    (out_.unit.cxx ? pp.getBuiltinInfo() : generic).initializeBuiltins(pp.getIdentifierTable(), language);
+    (out_.unit.cxx || request_.extras.uses ? pp.getBuiltinInfo() : generic)
+        .initializeBuiltins(pp.getIdentifierTable(), language);
     if (request_.toolchain.ms_extensions() && !out_.unit.cxx) compat::allow_ms_anonymous_members(language);
 
     keep_long_double();

@@ -13,7 +13,9 @@ namespace structlayout {
 
 // What only some commands need of a parse.
 struct Extras {
-  bool api = false;  // Pointees, enumerators, functions, variables, typedefs and macros.
+  bool api = false;     // Pointees, enumerators, functions, variables, typedefs and macros.
+  bool source = false;  // Record::source.
+  bool uses = false;    // Record::positional_use, for which function bodies are parsed too.
 };
 
 struct ParseRequest {

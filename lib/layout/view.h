@@ -87,6 +87,7 @@ struct RecordView {
   Bits padding;
   Bits nested_padding;
   Verdict clang;
+  std::uint64_t reorder_saving = 0;  // Bytes, where that was asked for.
 
   bool is_union() const { return kind == RecordKind::union_kind; }
   // "ZP 2", "ZP 1 from wire.h:3", "packed"; empty where nothing packs it.

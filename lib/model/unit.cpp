@@ -45,4 +45,12 @@ std::optional<RecordId> Unit::record_of(TypeId id) const {
   return type.kind == TypeKind::record ? std::optional(type.index) : std::nullopt;
 }
 
+std::vector<RecordId> Unit::records_within(const Record& record) const {
+  std::vector<RecordId> found;
+  for (const Field& field : record.fields) {
+    if (const Type& type = element(field.type); type.kind == TypeKind::record) found.push_back(type.index);
+  }
+  return found;
+}
+
 }  // namespace structlayout

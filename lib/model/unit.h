@@ -8,6 +8,7 @@
 
 #include "model/constant.h"
 #include "model/diagnostic.h"
+#include "model/source.h"
 #include "model/target.h"
 #include "model/units.h"
 
@@ -163,6 +164,10 @@ struct Record {
   std::optional<StrayPack> stray_pack;
 
   std::string unsupported;  // A construct that the engine does not model, if any.
+  bool keep = false;        // A comment says "structlayout: keep".
+  // These two are set only where they were asked for.
+  RecordSource source;
+  std::optional<Obstacle> positional_use;  // Code that depends on the order of the members.
 
   bool is_union() const { return kind == RecordKind::union_kind; }
   // "struct point", "point_t", "struct outer.member".
@@ -237,6 +242,8 @@ struct Unit {
   const Type& element(TypeId id) const;
   // The record that a member of this type is, if it is one.
   std::optional<RecordId> record_of(TypeId id) const;
+  // The records that this one holds directly, by value.
+  std::vector<RecordId> records_within(const Record& record) const;
   // "char name[16]", without any bit width.
   std::string declaration(const Field& field) const { return spellings[field.spelling].declare(field.name); }
 };

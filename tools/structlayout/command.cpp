@@ -20,6 +20,8 @@ std::span<const CommandRow> all_commands() {
        "structlayout diff include/ --since v1.2.0", true, make_diff},
       {"asserts", "Print static assertions that pin the layouts",
        "structlayout asserts wire.h --target=cortex-m,win64 -o wire_asserts.h", true, make_asserts},
+      {"reorder", "Find the smallest order of members, and apply it", "structlayout reorder foo.h --diff",
+       true, make_reorder},
       {"targets", "List the known targets, and what each is verified against", "structlayout targets", false,
        make_targets},
   });

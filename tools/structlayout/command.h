@@ -41,6 +41,7 @@ std::unique_ptr<Command> make_lock();
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_asserts();
+std::unique_ptr<Command> make_reorder();
 std::unique_ptr<Command> make_targets();
 
 }  // namespace structlayout

@@ -8,8 +8,6 @@
 
 namespace structlayout {
 
-inline constexpr const char* kDefaultLock = "structlayout.lock";
-
 class PolicyOptions {
  public:
   void declare(Options& options);

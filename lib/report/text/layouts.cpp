@@ -1,6 +1,7 @@
 // `show` as text: each record in full, or a line for each.
 #include "report/layouts.h"
 
+#include <set>
 #include "model/format.h"
 #include "report/text/diagrams.h"
 #include "report/text/member_table.h"
@@ -37,6 +38,25 @@ void write_record(Pen& pen, const RecordView& record, const Listing& listing, co
   const Ink ink = record.clang.kind == Verdict::Kind::agrees ? kGreen : kYellow;
   for (const std::string& line : verdict_lines(record.clang, listing.variant.target.compiler))
     pen.line(line, ink);
+}
+
+// Empty where no record can be made smaller.
+std::string reorder_hint(const std::vector<Listing>& listings) {
+  const RecordView* best = nullptr;
+  std::set<std::pair<std::string_view, unsigned>> gainers;
+  for (const Listing& listing : listings) {
+    for (const RecordView& record : listing.records) {
+      if (record.reorder_saving == 0) continue;
+      gainers.emplace(record.name, record.place.line);
+      if (best == nullptr || record.reorder_saving > best->reorder_saving) best = &record;
+    }
+  }
+  if (best == nullptr) return {};
+  const std::string saving = counted(best->reorder_saving, "byte");
+  return gainers.size() == 1
+             ? text("Hint: `structlayout reorder` can save {} in {}.", saving, shortened(best->name, 24))
+             : text("Hint: `structlayout reorder` can shrink {} records, by up to {}.", gainers.size(),
+                    saving);
 }
 
 void write_summary(Pen& pen, const Listing& listing) {
@@ -87,6 +107,10 @@ void write_layouts_text(const LayoutsReport& report, Output& out) {
       if (index != 0) part.text += "\n\n";
       write_record(own, listing.records[index], listing, report);
     });
+  }
+  if (const std::string hint = reorder_hint(report.listings); !hint.empty()) {
+    pen.end();
+    pen.line(hint, kFaint);
   }
 }
 

@@ -32,12 +32,13 @@ class Show final : public Command {
 
   Exit run(const std::vector<std::string>& flags) override {
     Analysis analysis(input_.request(flags), show_progress);
-    LayoutsReport report{.listings = list_records(
-                             analysis, {.nested = expand_ ? Viewer::Nested::open : Viewer::Nested::closed}),
-                         .diagnostics = analysis.diagnostics(),
-                         .diagram = diagram_.chosen(),
-                         .cache_line = cache_line_,
-                         .summary = summary_};
+    LayoutsReport report{
+        .listings = list_records(analysis, {.nested = expand_ ? Viewer::Nested::open : Viewer::Nested::closed,
+                                            .savings = delivery_.format() == "text"}),
+        .diagnostics = analysis.diagnostics(),
+        .diagram = diagram_.chosen(),
+        .cache_line = cache_line_,
+        .summary = summary_};
     report.diagram.expand = expand_;
     for (Listing& listing : report.listings) sort_records(listing.records, sort_);
     delivery_.destination.threads = analysis.request().threads;

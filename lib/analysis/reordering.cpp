@@ -1,0 +1,161 @@
+#include "analysis/reordering.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+
+#include "analysis/snapshot.h"
+#include "model/format.h"
+#include "model/names.h"
+
+namespace structlayout {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_name(const Record& record, const std::string& name) {
+  return record.name == name || record.title() == name ||
+         std::ranges::count(record.aliases, name, &Alias::name) != 0;
+}
+
+// The records that a lock holds: one that is named, or a structlayout.lock here or above an input.
+class Frozen {
+ public:
+  Frozen(const Analysis& analysis, const std::vector<std::string>& named) {
+    std::set<fs::path> folders;
+    const auto climb = [&](fs::path folder) {
+      while (folders.insert(folder).second) folder = folder.parent_path();
+    };
+    climb(fs::current_path());
+    for (const Input& input : analysis.plan().inputs)
+      climb(fs::absolute(input.path).lexically_normal().parent_path());
+    for (const std::string& lock : named) read(lock);
+    for (const fs::path& folder : folders) {
+      if (std::error_code ignored; fs::exists(folder / kDefaultLock, ignored))
+        read((folder / kDefaultLock).lexically_proximate(fs::current_path()));
+    }
+  }
+
+  // Empty if none does.
+  std::string lock_of(const Unit& unit, const Record& record) const {
+    for (auto [at, end] = records_.equal_range(record.name); at != end; ++at) {
+      if (std::error_code ignored;
+          fs::equivalent(at->second.first, unit.files[record.where.file].path, ignored))
+        return at->second.second;
+    }
+    return {};
+  }
+
+ private:
+  void read(const std::string& path) {
+    for (const Surface& surface : open_lock(path).snapshot.surfaces) {
+      for (const Declaration& each : surface.declarations) {
+        if (each.is_record()) records_.emplace(each.name, std::pair(each.place.file, path));
+      }
+    }
+  }
+
+  std::multimap<std::string, std::pair<std::string, std::string>>
+      records_;  // By name: its file, and the lock.
+};
+
+bool same_instance(const Instance& a, const Instance& b) {
+  const RecordLayout& x = a.engine->layout(a.id);
+  const RecordLayout& y = b.engine->layout(b.id);
+  return a.target == b.target && x.size == y.size &&
+         std::ranges::equal(x.members, y.members, {}, &Placement::offset, &Placement::offset);
+}
+
+Candidates gather(Analysis& analysis, Extras extras) {
+  Candidates found;
+  std::unordered_map<std::string, std::size_t> known;
+  analysis.run(
+      [&](const Job& job, const std::shared_ptr<LaidUnit>& laid) -> Handover {
+        return [&, laid, reasons = reasons_to_keep(laid->engine())] {
+          const Unit& unit = laid->unit();
+          found.failed_assertions += laid->failed_assertions();
+          std::unordered_map<std::string, unsigned> namesakes;
+          for (const LaidUnit::Entry& entry : laid->entries()) {
+            const Record& record = unit.records[entry.id];
+            if (record.is_union() || record.fields.empty()) continue;
+            std::string key = record_key(unit, record);
+            key += '#' + std::to_string(namesakes[key]++);
+            const auto [at, added] = known.try_emplace(key, found.records.size());
+            Candidate& candidate =
+                added ? found.records.emplace_back(Candidate{key}) : found.records[at->second];
+            if (candidate.left_alone.empty()) candidate.left_alone = reasons[entry.id];
+            const Instance instance{&laid->engine(), entry.id, &analysis.plan().variants[job.variant].target};
+            if (std::ranges::any_of(candidate.instances,
+                                    [&](const Instance& other) { return same_instance(other, instance); }))
+              continue;
+            candidate.instances.push_back(instance);
+            if (found.units.empty() || found.units.back() != laid) found.units.push_back(laid);
+          }
+        };
+      },
+      extras);
+  return found;
+}
+
+// The members of this record that the pins name. Each pin that names one is taken out of `unused`.
+std::vector<std::string> pinned_members(const Candidate& candidate, const std::vector<std::string>& pins,
+                                        std::set<std::string>& unused) {
+  std::vector<std::string> members;
+  for (const std::string& pin : pins) {
+    const std::size_t dot = pin.rfind('.');
+    for (const Instance& instance : candidate.instances) {
+      if (dot == std::string::npos || !is_wanted(instance.record(), {pin.substr(0, dot)})) continue;
+      for (const Field& field : instance.record().fields) {
+        if (!glob_matches(pin.substr(dot + 1), field.name)) continue;
+        members.push_back(field.name);
+        unused.erase(pin);
+      }
+    }
+  }
+  return members;
+}
+
+}  // namespace
+
+std::string record_key(const Unit& unit, const Record& record) {
+  return unit.files[record.where.file].identity + ':' + record.name;
+}
+
+Candidates find_orders(Analysis& analysis, const ReorderOptions& options, Extras extras) {
+  const Frozen frozen(analysis, options.locks);
+  Candidates found = gather(analysis, extras);
+  std::set<std::string> unused(options.pins.begin(), options.pins.end());
+  std::vector<Reordering> searches;
+  searches.reserve(found.records.size());
+  for (Candidate& candidate : found.records) {
+    const Record& record = candidate.instances.front().record();
+    if (const std::string lock = frozen.lock_of(candidate.instances.front().engine->unit(), record);
+        !lock.empty())
+      candidate.left_alone = "it is frozen in " + lock;
+    if (std::ranges::any_of(analysis.request().records,
+                            [&](const std::string& name) { return has_name(record, name); }))
+      candidate.left_alone.clear();
+    searches.emplace_back(candidate.instances,
+                          PinRules{options.conventions, pinned_members(candidate, options.pins, unused)});
+  }
+  if (!unused.empty() && !has_errors(analysis.diagnostics())) {
+    throw usage_error(text("--pin={} names no member", *unused.begin()),
+                      "write it as RECORD.MEMBER, with a struct's own member");
+  }
+  constexpr std::size_t kBatch = 32;
+  run_in_order((searches.size() + kBatch - 1) / kBatch, analysis.request().threads,
+               [&](std::size_t batch) -> Handover {
+                 const std::size_t end = std::min(searches.size(), (batch + 1) * kBatch);
+                 for (std::size_t i = batch * kBatch; i < end; ++i) {
+                   searches[i].search(found.records[i].left_alone.empty() ? options.steps : 0);
+                   searches[i].tidy();
+                 }
+                 return [&, batch, end] {
+                   for (std::size_t i = batch * kBatch; i < end; ++i)
+                     found.records[i].suggestion = searches[i].suggestion();
+                 };
+               });
+  return found;
+}
+
+}  // namespace structlayout

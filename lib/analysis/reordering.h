@@ -1,0 +1,36 @@
+// The best order of each struct in a request, across all of its targets.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "reorder/suggestion.h"
+
+namespace structlayout {
+
+struct ReorderOptions {
+  bool conventions = true;
+  std::vector<std::string> pins;   // RECORD.MEMBER
+  std::vector<std::string> locks;  // Beside those found above the inputs.
+  std::uint64_t steps = kUsualSteps;
+  std::uint64_t min_saving = 1;
+};
+
+struct Candidate {
+  std::string key;  // The same through every input, and after an edit.
+  std::vector<Instance> instances;
+  std::string left_alone;  // The reason, if it is.
+  Suggestion suggestion;   // Also of one that is left alone.
+};
+
+struct Candidates {
+  std::vector<std::shared_ptr<LaidUnit>> units;  // What the instances point into.
+  std::vector<Candidate> records;                // In source order.
+  std::size_t failed_assertions = 0;
+};
+
+// `Candidate::key`, but for the count that tells namesakes in one file apart.
+std::string record_key(const Unit& unit, const Record& record);
+
+// Throws an Error for a pin that names nothing.
+Candidates find_orders(Analysis& analysis, const ReorderOptions& options, Extras extras = {});
+
+}  // namespace structlayout

@@ -1,0 +1,111 @@
+// Walks the present order. At each point the next block is placed as it stands, or, at the cost of a move, a
+// later one is pulled forward or the next one is put off. Ties go to what wastes least, then to the earliest.
+#include <algorithm>
+#include <utility>
+
+#include "reorder/board.h"
+
+namespace structlayout {
+namespace {
+
+class Tidier {
+ public:
+  Tidier(const Puzzle& puzzle, const Solution& solution)
+      : board_(puzzle),
+        goal_(board_.present() - solution.saving),
+        best_(solution.order),
+        fewest_(std::ranges::count(moved_in(best_), true)),
+        states_(best_.size(), State::waiting),
+        steps_(3000 + (20 * best_.size())) {}
+
+  std::vector<std::size_t> run() {
+    descend(0, 0);
+    // Code may take a record's address for its first member's, so that one stays if this costs no more moves.
+    if (best_.front() != 0 && reach_with(0) != Board::kNever) {
+      ++fewest_;
+      steps_ += board_.steps();
+      place(0, 1, 0);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  enum class State : std::uint8_t { waiting, put_off, placed };
+
+  bool hopeless(std::size_t moves) const {
+    return moves >= fewest_ || fewest_ == 1 || board_.steps() > steps_;
+  }
+
+  // Board::kNever where the block cannot go next.
+  std::uint64_t reach_with(std::size_t block) {
+    if (!board_.allows(block)) return Board::kNever;
+    board_.push(block);
+    const std::uint64_t reach = board_.bound() <= goal_ ? board_.reach() : Board::kNever;
+    board_.pop();
+    return reach;
+  }
+
+  void place(std::size_t block, std::size_t next, std::size_t moves) {
+    const State was = std::exchange(states_[block], State::placed);
+    board_.push(block);
+    descend(next, moves);
+    board_.pop();
+    states_[block] = was;
+  }
+
+  void descend(std::size_t next, std::size_t moves) {
+    if (hopeless(moves)) return;
+    if (board_.full()) {
+      best_ = board_.order();
+      fewest_ = moves;
+      return;
+    }
+    while (next < states_.size() && states_[next] != State::waiting) ++next;
+    const bool more = next < states_.size();
+    const bool snug = more && reach_with(next) == board_.reach();
+    if (snug) place(next, next + 1, moves);
+    std::vector<std::tuple<std::uint64_t, std::size_t, std::size_t>> options;  // Reach, moves, block.
+    for (std::size_t block = 0; block < states_.size() && !hopeless(moves); ++block) {
+      const std::size_t cost = moves + (states_[block] == State::waiting && block != next ? 1 : 0);
+      if (states_[block] == State::placed || (snug && block == next) || cost >= fewest_) continue;
+      if (const std::uint64_t reach = reach_with(block); reach != Board::kNever)
+        options.emplace_back(reach, cost, block);
+    }
+    std::ranges::sort(options);
+    for (const auto& [reach, cost, block] : options) place(block, next, cost);
+    if (!more) return;
+    states_[next] = State::put_off;
+    descend(next + 1, moves + 1);
+    states_[next] = State::waiting;
+  }
+
+  Board board_;
+  std::uint64_t goal_;
+  std::vector<std::size_t> best_;
+  std::size_t fewest_;
+  std::vector<State> states_;
+  std::uint64_t steps_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> with_few_moves(const Puzzle& puzzle, const Solution& solution) {
+  return solution.saving == 0 ? solution.order : Tidier(puzzle, solution).run();
+}
+
+std::vector<bool> moved_in(const std::vector<std::size_t>& order) {
+  std::vector<std::size_t> ends;  // By length, the place at which the best run of that length ends.
+  std::vector<std::size_t> previous(order.size(), SIZE_MAX);
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    const auto longer =
+        std::ranges::lower_bound(ends, order[at], {}, [&](std::size_t end) { return order[end]; });
+    if (longer != ends.begin()) previous[at] = *(longer - 1);
+    (longer == ends.end() ? ends.emplace_back() : *longer) = at;
+  }
+  std::vector<bool> moved(order.size(), true);
+  for (std::size_t at = ends.empty() ? SIZE_MAX : ends.back(); at != SIZE_MAX; at = previous[at])
+    moved[at] = false;
+  return moved;
+}
+
+}  // namespace structlayout

@@ -1,0 +1,32 @@
+// What must stay where it is, and why.
+#pragma once
+
+#include "layout/engine.h"
+#include "reorder/search.h"
+
+namespace structlayout {
+
+struct Pin {
+  std::string member;
+  std::string reason;
+};
+
+struct PinRules {
+  bool conventions = true;
+  std::vector<std::string> named;  // Members of this record that --pin names.
+};
+
+// A field, and the unit that it is in.
+struct FieldRef {
+  const Unit* unit;
+  const Field* field;
+};
+
+// Groups the fields into blocks, and adds to `pins` the reason for each that cannot move freely.
+std::vector<Block> blocks_of(const std::vector<FieldRef>& fields, const PinRules& rules,
+                             std::vector<Pin>& pins);
+
+// By record: why it is left alone unless it is asked for by name, or nothing.
+std::vector<std::string> reasons_to_keep(Engine& engine);
+
+}  // namespace structlayout

@@ -1,0 +1,125 @@
+#include "reorder/suggestion.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace structlayout {
+namespace {
+
+// Members are matched across targets by name, and those that have none by their count.
+std::vector<std::string> keys_of(const Record& record) {
+  std::vector<std::string> keys;
+  std::size_t unnamed = 0;
+  keys.reserve(record.fields.size());
+  for (const Field& field : record.fields)
+    keys.push_back(field.name.empty() ? std::to_string(unnamed++) : field.name);
+  return keys;
+}
+
+}  // namespace
+
+std::uint64_t Suggestion::saving() const {
+  std::uint64_t most = 0;
+  for (const SizeChange& size : sizes) most = std::max(most, (size.now - size.best).bytes());
+  return most;
+}
+
+Reordering::Reordering(std::vector<Instance> instances, const PinRules& rules)
+    : instances_(std::move(instances)) {
+  std::vector<std::string> all;
+  for (const Instance& instance : instances_) {
+    std::size_t at = 0;
+    const std::vector<std::string> keys = keys_of(instance.record());
+    for (std::size_t i = 0; i < keys.size(); ++i, ++at) {
+      const auto known =
+          &instance == instances_.data()
+              ? all.end()
+              : std::find(all.begin() + (at < all.size() && all[at] == keys[i] ? std::ptrdiff_t(at) : 0),
+                          all.end(), keys[i]);
+      if (known != all.end()) {
+        at = known - all.begin();
+        continue;
+      }
+      all.insert(all.begin() + std::ptrdiff_t(at), keys[i]);
+      fields_.insert(fields_.begin() + std::ptrdiff_t(at),
+                     {&instance.engine->unit(), &instance.record().fields[i]});
+    }
+  }
+  std::unordered_map<std::string_view, std::size_t> place_of;
+  for (const std::string& key : all) place_of.emplace(key, place_of.size());
+  for (const Instance& instance : instances_) {
+    std::vector<std::size_t>& places = places_.emplace_back();
+    for (const std::string& key : keys_of(instance.record())) places.push_back(place_of.at(key));
+    add_lane(instance, places);
+  }
+  puzzle_.blocks = blocks_of(fields_, rules, pins_);
+}
+
+void Reordering::add_lane(const Instance& instance, const std::vector<std::size_t>& places) {
+  const Parts parts = instance.engine->parts(instance.record());
+  Lane& lane = puzzle_.lanes.emplace_back(Lane{&instance.engine->abi(), parts.frame});
+  lane.members.resize(fields_.size());
+  for (std::size_t i = 0; i < parts.members.size(); ++i)
+    lane.members[places[parts.fields[i]]] = parts.members[i];
+}
+
+void Reordering::search(std::uint64_t steps) { solution_ = smallest_order(puzzle_, steps); }
+
+void Reordering::tidy() { solution_.order = with_few_moves(puzzle_, solution_); }
+
+Record Reordering::reordered(std::size_t lane, const std::vector<std::size_t>& order) const {
+  Record record = instances_[lane].record();
+  std::vector<const Field*> by_place(fields_.size());
+  for (std::size_t i = 0; i < record.fields.size(); ++i)
+    by_place[places_[lane][i]] = &instances_[lane].record().fields[i];
+  record.fields.clear();
+  for (const std::size_t place : order) {
+    if (by_place[place] != nullptr) record.fields.push_back(*by_place[place]);
+  }
+  return record;
+}
+
+Suggestion Reordering::suggestion() const {
+  const Record& first = instances_.front().record();
+  Suggestion made{.name = first.name,
+                  .title = first.title(),
+                  .place = instances_.front().engine->unit().place(first.where),
+                  .proven = solution_.proven,
+                  .pins = pins_};
+  for (const std::size_t index : solution_.order) {
+    for (std::size_t i = 0; i < puzzle_.blocks[index].count; ++i)
+      made.indices.push_back(puzzle_.blocks[index].first + i);
+  }
+  for (std::size_t lane = 0; lane < instances_.size(); ++lane) {
+    const auto& [engine, id, target] = instances_[lane];
+    const Bits now = engine->layout(id).size;
+    Bits best = now;
+    if (solution_.saving != 0) {
+      const Record record = reordered(lane, made.indices);
+      const RecordLayout layout = engine->lay_out(record);
+      best = layout.size;
+      if (best < now && (now - best).bytes() > made.saving()) {
+        made.views = {Viewer(*engine).view(id), Viewer(*engine).view(record, layout)};
+        made.viewed_on = target;
+      }
+    }
+    made.sizes.push_back({target, now, best});
+  }
+  const std::vector<bool> moved = moved_in(made.indices);
+  for (std::size_t at = 0; at < made.indices.size(); ++at) {
+    made.order.push_back(fields_[made.indices[at]].field->name);
+    if (moved[at]) made.moved.push_back(made.order.back());
+  }
+  return made;
+}
+
+std::uint64_t quick_saving(const Instance& instance) {
+  const RecordLayout& layout = instance.engine->layout(instance.id);
+  if (instance.record().is_union() || layout.padding < layout.rounding.bits() || layout.members.size() < 2)
+    return 0;
+  Reordering reordering({instance}, {});
+  reordering.search(0);
+  return reordering.saving();
+}
+
+}  // namespace structlayout

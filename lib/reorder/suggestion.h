@@ -1,0 +1,67 @@
+// The best order for one record across its targets, with the engine's layouts before and after.
+#pragma once
+
+#include "layout/view.h"
+#include "reorder/pins.h"
+
+namespace structlayout {
+
+// The record on one target.
+struct Instance {
+  Engine* engine;
+  RecordId id;
+  const Target* target;
+
+  const Record& record() const { return engine->unit().records[id]; }
+};
+
+struct SizeChange {
+  const Target* target;
+  Bits now;
+  Bits best;
+};
+
+struct Suggestion {
+  std::string name;
+  std::string title;
+  Place place;
+  std::vector<std::string> order;    // Member names; empty for one that has none.
+  std::vector<std::size_t> indices;  // The same, by their places in the present order.
+  std::vector<std::string> moved;
+  bool proven = true;
+  std::vector<SizeChange> sizes;
+  std::vector<Pin> pins;
+  std::vector<RecordView> views;  // Before and after, on the target that gains most. None without a saving.
+  const Target* viewed_on = nullptr;
+  bool rewritten = false;
+  std::optional<Obstacle> skipped;  // Why an edit was asked for and not made.
+
+  // The most bytes that any target gains.
+  std::uint64_t saving() const;
+};
+
+// One record's search, in three parts so that the slow one needs no engine, and can run on any thread.
+class Reordering {
+ public:
+  Reordering(std::vector<Instance> instances, const PinRules& rules);
+  void search(std::uint64_t steps);
+  void tidy();
+  std::uint64_t saving() const { return solution_.saving; }
+  Suggestion suggestion() const;
+
+ private:
+  void add_lane(const Instance& instance, const std::vector<std::size_t>& places);
+  Record reordered(std::size_t lane, const std::vector<std::size_t>& order) const;
+
+  std::vector<Instance> instances_;
+  std::vector<FieldRef> fields_;                  // Of all targets together.
+  std::vector<std::vector<std::size_t>> places_;  // By lane and field: its index in fields_.
+  std::vector<Pin> pins_;
+  Puzzle puzzle_;
+  Solution solution_;
+};
+
+// For the hint of `show`: the bytes that a short search saves.
+std::uint64_t quick_saving(const Instance& instance);
+
+}  // namespace structlayout

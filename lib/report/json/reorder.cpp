@@ -1,0 +1,43 @@
+#include "report/reorder.h"
+#include "report/json/document.h"
+
+namespace structlayout {
+namespace {
+
+void write_record(JsonWriter& json, const Suggestion& record) {
+  json.member("name", record.name);
+  write_place(json, record.place);
+  json.key("order").array(record.order, [&](const std::string& name) { json.text_or_null(name); });
+  json.member("indices", record.indices);
+  json.member("proven", record.proven);
+  json.key("sizes").objects(record.sizes, [&](const SizeChange& size) {
+    json.member("target", size.target->name);
+    json.member("now", size.now.bytes());
+    json.member("best", size.best.bytes());
+  });
+  json.key("pins").objects(record.pins, [&](const Pin& pin) {
+    json.key("member").text_or_null(pin.member);
+    json.member("reason", pin.reason);
+  });
+  json.member("rewritten", record.rewritten);
+  json.key("skipped").text_or_null(record.skipped ? record.skipped->why : "");
+}
+
+}  // namespace
+
+void write_reorder_json(const ReorderReport& report, Output& out) {
+  write_document(out, "structlayout.reorder/1", report.diagnostics, [&](JsonWriter& json) {
+    json.key("records").objects(report.records, [&](const Suggestion& record) {
+      write_record(json, record);
+      out.stream();
+    });
+    json.key("left_alone").objects(report.left_alone, [&](const ReorderReport::LeftAlone& each) {
+      json.member("name", each.record.name);
+      write_place(json, each.record.place);
+      json.member("reason", each.reason);
+    });
+    json.member("written", report.written);
+  });
+}
+
+}  // namespace structlayout

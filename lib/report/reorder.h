@@ -1,0 +1,35 @@
+// The answer of `reorder`, and the formats that it can be written in.
+#pragma once
+
+#include "compare/change.h"
+#include "reorder/suggestion.h"
+#include "report/layouts.h"
+
+namespace structlayout {
+
+struct ReorderReport {
+  struct LeftAlone {
+    Suggestion record;
+    std::string reason;
+  };
+
+  std::vector<Suggestion> records;  // The greatest saving first.
+  std::vector<LeftAlone> left_alone;
+  std::uint64_t min_saving = 1;
+  std::vector<std::string> written;  // Files.
+  Diagnostics diagnostics;
+  DiagramOptions diagram;
+
+  bool shows(const Suggestion& record) const { return record.saving() >= min_saving; }
+  // "2 of 9 records can be smaller."
+  std::string summary() const;
+};
+
+// What is said of a record above its diagrams, a line for each: its sizes, the order, what stays and why.
+std::vector<std::string> suggestion_lines(const Suggestion& record);
+std::vector<Panel> panels_of(const Suggestion& record);
+
+void write_reorder_text(const ReorderReport& report, Output& out);
+void write_reorder_json(const ReorderReport& report, Output& out);
+
+}  // namespace structlayout

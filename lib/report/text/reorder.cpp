@@ -1,0 +1,34 @@
+#include <algorithm>
+
+#include "model/format.h"
+#include "report/reorder.h"
+#include "report/text/diagrams.h"
+
+namespace structlayout {
+
+void write_reorder_text(const ReorderReport& report, Output& out) {
+  if (has_errors(report.diagnostics) && report.records.empty()) return;
+  const auto shown =
+      std::ranges::count_if(report.records, [&](const Suggestion& record) { return report.shows(record); });
+  out.write_each(shown, [&](std::size_t index, Output& part) {
+    const Suggestion& record = report.records[index];
+    Pen pen(part);
+    pen.wrapped(record.title, 2, kBold)
+        .fill(3, ' ')
+        .wrapped(text("{}   saves {}", to_string(record.place), counted(record.saving(), "byte")), 2)
+        .end();
+    for (const std::string& line : suggestion_lines(record)) pen.move_to(2).line(line);
+    if (report.diagram.style == DiagramStyle::none) pen.end();
+    draw_panels(pen, panels_of(record), report.diagram);
+  });
+  Pen pen(out);
+  for (const auto& [record, reason] : report.left_alone) {
+    if (report.shows(record))
+      pen.line(text("{}: {} is left alone, since {}. Name it with -r to save {}.", to_string(record.place),
+                    record.title, reason, counted(record.saving(), "byte")),
+               kFaint);
+  }
+  pen.line(report.summary(), kBold);
+}
+
+}  // namespace structlayout
