@@ -8,7 +8,7 @@ structlayout_library(report USES compare reorder)
 
 # Only the front end sees Clang, which is built without run-time type information.
 target_link_libraries(frontend PRIVATE clang_libraries)
-target_compile_options(frontend PRIVATE -fno-rtti)
+target_compile_options(frontend PRIVATE -fno-rtti -Wno-nonnull)  # GCC sees null pointers in Clang's own headers.
 target_precompile_headers(frontend PRIVATE frontend/clang.h)
 foreach(plain flags system_headers pack_stack encoding targets file_cache compile_database)
   set_source_files_properties(frontend/${plain}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

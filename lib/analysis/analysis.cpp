@@ -10,6 +10,31 @@ namespace structlayout {
 
 namespace {
 
+// A header that fails as C is taken as C++ if that works. If both fail, the errors are of the one that got
+// further.
+void retry_as_cxx(Frontend& frontend, ParseRequest request, Parsed& parsed) {
+  const auto first_error = [](const Parsed& each) {
+    return *std::ranges::find(each.diagnostics, Severity::error, &Diagnostic::severity);
+  };
+  const Diagnostic as_c = first_error(parsed);
+  if (as_c.code != "parse" && as_c.code != "unknown-name" && as_c.code != "missing-include") return;
+  request.language = Language::cxx;
+  Parsed second = frontend.parse(request);
+  if (has_errors(second.diagnostics)) {
+    const Diagnostic as_cxx = first_error(second);
+    if (as_cxx.place.file == as_c.place.file ? as_cxx.place.line <= as_c.place.line
+                                             : as_c.code != "missing-include")
+      return;
+  }
+  parsed = std::move(second);
+  parsed.diagnostics.insert(parsed.diagnostics.begin(), {Severity::note,
+                                                         "read-as-cxx",
+                                                         {request.path},
+                                                         text("read as C++, since it is not C ({}: {})",
+                                                              to_string(as_c.place), as_c.message),
+                                                         "name the language with -x c++ or -x c"});
+}
+
 // An excluded header may still be included by an input.
 void leave_out(const std::vector<std::string>& excludes, Unit& unit) {
   std::vector<bool> excluded;
@@ -36,7 +61,9 @@ Analysis::Analysis(Request request, Progress progress)
 std::shared_ptr<LaidUnit> Analysis::lay_out(const Job& job, const Extras& extras, Diagnostics& diagnostics) {
   ParseRequest request = job.parse;
   request.extras = extras;
+  request.extras.class_names = request_.records;
   Parsed parsed = frontend_.parse(request);
+  if (job.may_be_cxx && has_errors(parsed.diagnostics)) retry_as_cxx(frontend_, request, parsed);
   diagnostics = std::move(parsed.diagnostics);
   if (has_errors(diagnostics)) return nullptr;
   if (!request_.excludes.empty()) leave_out(request_.excludes, parsed.unit);

@@ -8,6 +8,15 @@
 namespace structlayout {
 namespace {
 
+// A vptr and a vtordisp have no offset to compare, but show in those of what follows them.
+Bits offset_in(const ClangLayout& clang, const Placement& placed) {
+  if (placed.role == Role::field) return clang.fields[placed.index];
+  if (placed.role == Role::vbptr) return clang.vbptr.value_or(placed.offset);
+  const std::map<RecordId, Bits>& bases = placed.role == Role::base ? clang.bases : clang.virtual_bases;
+  const auto found = bases.find(placed.index);
+  return is_base(placed.role) && found != bases.end() ? found->second : placed.offset;
+}
+
 // Compares two dialects' layouts member by member, and gathers the rules that explain what differs.
 class Walk {
  public:
@@ -82,8 +91,14 @@ bool CrossCheck::matches_clang(RecordId id, Bits ours_at, Bits clang_at, Verdict
   const RecordLayout& ours = as_parsed().layout(id);
   const ClangLayout& clang = clang_[id];
   bool same = ours.size == clang.size && ours.align == clang.align;
+  const auto count = [&](Role role) {
+    return static_cast<std::size_t>(std::ranges::count(ours.members, role, &Placement::role));
+  };
+  same &= count(Role::base) == clang.bases.size() &&
+          count(Role::virtual_base) == clang.virtual_bases.size() &&
+          (count(Role::vbptr) != 0) == clang.vbptr.has_value();
   for (const Placement& placed : ours.members) {
-    const Bits theirs = clang.fields[placed.index];
+    const Bits theirs = offset_in(clang, placed);
     if (placed.offset != theirs) {
       verdict.offsets.push_back(
           {member_name(unit, record, placed), ours_at + placed.offset, clang_at + theirs});

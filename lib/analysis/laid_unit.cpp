@@ -12,8 +12,8 @@ namespace structlayout {
 
 bool is_wanted(const Record& record, const std::vector<std::string>& patterns) {
   const auto matches = [&](const std::string& name) { return any_name_matches(patterns, name); };
-  return patterns.empty() || matches(record.name) || matches(record.title()) ||
-         std::ranges::any_of(record.aliases, matches, &Alias::name);
+  return patterns.empty() || std::ranges::any_of(record.asked_as, matches) || matches(record.name) ||
+         matches(record.title()) || std::ranges::any_of(record.aliases, matches, &Alias::name);
 }
 
 LaidUnit::LaidUnit(Parsed parsed, const Toolchain& toolchain, const std::vector<std::string>& patterns,

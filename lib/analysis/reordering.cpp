@@ -151,8 +151,10 @@ Candidates find_orders(Analysis& analysis, const ReorderOptions& options, Extras
                    searches[i].tidy();
                  }
                  return [&, batch, end] {
-                   for (std::size_t i = batch * kBatch; i < end; ++i)
+                   for (std::size_t i = batch * kBatch; i < end; ++i) {
+                     searches[i].confirm();
                      found.records[i].suggestion = searches[i].suggestion();
+                   }
                  };
                });
   return found;

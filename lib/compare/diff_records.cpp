@@ -18,12 +18,14 @@ bool is_reserved(const Slot& slot) {
   const std::vector<std::string> words = words_of(slot.name);
   const auto listed = [](const std::string& word) { return std::ranges::find(kWords, word) != kWords.end(); };
   // pad_left is something, but reserved_for_dma is not.
-  return slot.name.empty() || (!words.empty() && (listed(words.back()) || words.front() == "reserved"));
+  return slot.name.empty() ||
+         (!words.empty() && !slot.is_implicit() && (listed(words.back()) || words.front() == "reserved"));
 }
 
 bool overlap(const Slot& a, const Slot& b) { return a.offset < b.end() && b.offset < a.end(); }
 
 std::string code_name(const Slot& slot) {
+  if (slot.is_implicit()) return slot.name;
   return slot.name.empty() ? "an unnamed bit-field" : text("`{}`", slot.name);
 }
 
@@ -43,6 +45,7 @@ class RecordDiff {
     shifted_ = std::ranges::any_of(kept_, [](const Kept& k) { return k.was->offset != k.now->offset; });
     for (const Slot* added : fresh_) report_fresh(*added);
     compare_whole();
+    compare_class();
     report_effects();
     return causes_.empty() ? inherited_ : causes_.front().change;
   }
@@ -93,7 +96,7 @@ class RecordDiff {
              differ_.likeness_of(was.form, now->form) != Likeness::different;
     });
     if (heir == fresh_.end() || is_reserved(**heir)) {
-      note(Impact::breaking, "member-removed", {.offset = was.offset}, text("`{}` removed", was.name));
+      note(Impact::breaking, "member-removed", {.offset = was.offset}, code_name(was) + " removed");
       return;
     }
     note(Impact::review, "member-renamed", **heir, text("`{}` renamed to {}", was.name, code_name(**heir)));
@@ -105,7 +108,7 @@ class RecordDiff {
     const Likeness likeness = differ_.likeness_of(was.form, now.form);
     if (const Differ::Cause cause = differ_.inherited(was, now)) {
       if (!inherited_) inherited_ = cause;
-      differ_.change(*cause).effects.push_back({text("{} holds it, as `{}`", after_.title(), now.name)});
+      differ_.change(*cause).effects.push_back({text("{} holds it, as {}", after_.title(), code_name(now))});
     } else if (likeness == Likeness::different && is_reserved(was)) {
       note(Impact::compatible, "reserved-changed", now,
            text("the reserved `{}` changed {}", now.name, retyping(was, now)));
@@ -138,7 +141,11 @@ class RecordDiff {
     const bool fits = !shifted_ && now.end() <= before_.size && causes_.empty();
     const bool at_end =
         std::ranges::all_of(before_.members, [&](const Slot& was) { return was.end() <= now.offset; });
-    if (fits && shares) {
+    if (now.is_implicit()) {
+      const bool first_virtual = now.name == "the vptr" || now.name == "the vfptr";
+      note(Impact::breaking, first_virtual ? "vptr-added" : "base-added", now,
+           now.name + (first_virtual ? " added, for a first virtual function or base" : " added"));
+    } else if (fits && shares) {
       note(Impact::compatible, "union-member-added", now,
            code_name(now) + " added to a union, within its size");
     } else if (fits && is_reserved(now)) {
@@ -176,6 +183,29 @@ class RecordDiff {
       note(Impact::review, "alignment-changed", {}, "its alignment rose as it was extended");
     } else if (causes_.empty() && !inherited_) {
       report_unexplained();
+    }
+  }
+
+  void compare_class() {
+    const auto [was, now] = std::ranges::mismatch(before_.virtuals, after_.virtuals);
+    const bool all_kept = was == before_.virtuals.end();
+    if (!causes_.empty() && before_.virtuals.empty()) return;  // It has its first, and with that a vptr.
+    if (all_kept && now != after_.virtuals.end()) {
+      note(differ_.is_extensible(after_) ? Impact::compatible : Impact::breaking, "virtual-appended", {},
+           text("the virtual `{}` appended, which older derived classes lack", *now));
+    } else if (!all_kept) {
+      const bool gone = std::ranges::count(after_.virtuals, *was) == 0;
+      const bool fresh =
+          !gone && now != after_.virtuals.end() && std::ranges::count(before_.virtuals, *now) == 0;
+      note(Impact::breaking, "virtuals-changed", {},
+           gone ? text("the virtual `{}` removed or changed", *was)
+                : (fresh ? text("the virtual `{}` inserted before `{}`", *now, *was)
+                         : text("its virtual functions were reordered, from `{}` on", *was)));
+    }
+    if (before_.trivial_for_calls != after_.trivial_for_calls) {
+      note(Impact::breaking, "triviality-changed", {},
+           text("it is {} trivial for calls, so it is passed and returned in another way",
+                after_.trivial_for_calls ? "now" : "no longer"));
     }
   }
 
@@ -234,7 +264,7 @@ class RecordDiff {
     for (const auto& [was, now] : kept_) {
       if (was->offset != now->offset)
         add(now->offset,
-            text("`{}` moved {} -> {}", now->name, offset_text(was->offset), offset_text(now->offset)));
+            text("{} moved {} -> {}", code_name(*now), offset_text(was->offset), offset_text(now->offset)));
     }
   }
 

@@ -106,7 +106,9 @@ class Finder {
     const std::vector<const MemberView*> ours = leaves(a.it.members);
     const std::vector<const MemberView*> theirs = leaves(b.it.members);
     for (std::size_t i = 0; i < std::max(ours.size(), theirs.size()); ++i) {
-      if (i == ours.size() || i == theirs.size() || ours[i]->name != theirs[i]->name) {
+      if (i == ours.size() || i == theirs.size() ||
+          (ours[i]->name != theirs[i]->name && ours[i]->role != Role::vptr) ||
+          ours[i]->role != theirs[i]->role) {
         return Difference{
             {"members-differ", text("its members are not the same on {} and {}", a.target, b.target),
              "declare the same members on every target"},

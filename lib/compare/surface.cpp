@@ -65,7 +65,9 @@ class Collector {
                      .size = layout.size,
                      .align = engine_.named_align(record, layout),
                      .packed = layout.packed,
-                     .big_endian = layout.byte_order == ByteOrder::big};
+                     .big_endian = layout.byte_order == ByteOrder::big,
+                     .trivial_for_calls = record.cxx.trivial_for_calls,
+                     .virtuals = record.cxx.virtuals};
     for (const Alias& alias : record.aliases) {
       if (alias.name != record.name) made.aliases.push_back(alias.name);
     }
@@ -82,6 +84,11 @@ class Collector {
     for (const Placement& placed : engine_.layout(id).members) {
       if (const std::optional<RecordId> inner = anonymous_member(unit_, record, placed)) {
         add_members(*inner, base + placed.offset, into);
+      } else if (placed.role != Role::field) {
+        const std::string form = is_base(placed.role) ? forms_.of(unit_.records[placed.index].type)
+                                                      : text("u{}", placed.size.count);
+        into.members.push_back(
+            {member_name(unit_, record, placed), "", form, base + placed.offset, placed.size});
       } else if (placed.start != Start::zero_width) {
         const Field& field = record.fields[placed.index];
         into.members.push_back({field.name, unit_.spellings[field.spelling].alone(), forms_.of(field.type),

@@ -17,6 +17,8 @@ struct Slot {
   unsigned line = 0;  // Not kept in a lock.
 
   Bits end() const { return offset + size; }
+  // A base or a hidden pointer, named as in "base Shape" and "the vptr".
+  bool is_implicit() const { return name.find(' ') != std::string::npos; }
 };
 
 struct Declaration {

@@ -2,6 +2,7 @@
 
 #include "frontend/importer.h"
 #include "frontend/lints.h"
+#include "frontend/macros.h"
 #include "frontend/positional_uses.h"
 #include "frontend/source_map.h"
 #include "model/format.h"
@@ -44,22 +45,35 @@ void import_api(const FinishedParse& parse, const Declarations& declarations, Im
   add(declarations.typedefs);
   add(declarations.functions);
   add(declarations.variables);
-  for (const IntegerMacro& macro : parse.macros) {
+  for (const IntegerMacro& macro : integer_macros(parse.parser, parse.locations, parse.request.list_system)) {
     unit.macros.push_back({macro.name.str(), importer.constant(*macro.value),
                            macro.value->getType()->isSignedIntegerOrEnumerationType(),
                            parse.locations.of(macro.location)});
   }
 }
 
+Bits bits_of(clang::CharUnits bytes) { return Bits{static_cast<std::uint64_t>(bytes.getQuantity()) * 8}; }
+
 // Asked only now that the parse is over: earlier, Clang would miss the attributes after a closing brace.
-ClangLayout clang_layout(const clang::RecordDecl& decl, const Record& record) {
+ClangLayout clang_layout(const clang::RecordDecl& decl, const Record& record, Importer& importer) {
   ClangLayout made;
   if (!decl.isCompleteDefinition() || !record.unsupported.empty()) return made;
   const clang::ASTRecordLayout& layout = decl.getASTContext().getASTRecordLayout(&decl);
-  made.size = Bits{static_cast<std::uint64_t>(layout.getSize().getQuantity()) * 8};
+  made.size = bits_of(layout.getSize());
   made.align = Align{static_cast<std::uint64_t>(layout.getAlignment().getQuantity())};
   made.fields.reserve(layout.getFieldCount());
   for (unsigned i = 0; i < layout.getFieldCount(); ++i) made.fields.push_back(Bits{layout.getFieldOffset(i)});
+  const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(&decl);
+  if (derived == nullptr) return made;
+  for (const clang::CXXBaseSpecifier& each : derived->bases()) {
+    const clang::CXXRecordDecl* base = each.getType()->getAsCXXRecordDecl();
+    if (!each.isVirtual()) made.bases[importer.record(*base)] = bits_of(layout.getBaseClassOffset(base));
+  }
+  for (const clang::CXXBaseSpecifier& each : derived->vbases()) {
+    const clang::CXXRecordDecl* base = each.getType()->getAsCXXRecordDecl();
+    made.virtual_bases[importer.record(*base)] = bits_of(layout.getVBaseClassOffset(base));
+  }
+  if (layout.hasOwnVBPtr()) made.vbptr = bits_of(layout.getVBPtrOffset());
   return made;
 }
 
@@ -68,6 +82,10 @@ ClangLayout clang_layout(const clang::RecordDecl& decl, const Record& record) {
 void harvest(const FinishedParse& parse, Parsed& out) {
   clang::ASTContext& context = parse.compiler.getASTContext();
   Unit& unit = out.unit;
+  std::vector<std::pair<const clang::RecordDecl*, std::string>> asked;
+  for (const std::string& name : unit.cxx ? parse.request.extras.class_names : std::vector<std::string>{}) {
+    if (const clang::RecordDecl* decl = class_named(parse.parser, name)) asked.emplace_back(decl, name);
+  }
   const Declarations declarations(*context.getTranslationUnitDecl());
   Importer importer(context, declarations, parse.pragmas, parse.locations, parse.request.extras, unit);
   std::vector<RecordId> over_system;
@@ -84,6 +102,7 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   warn_of_lost_packing(declarations, parse.request.toolchain.target.compiler, parse.locations,
                        out.diagnostics);
   if (parse.request.extras.api) import_api(parse, declarations, importer, unit);
+  for (const auto& [decl, name] : asked) importer.record(*decl);
   std::vector<std::pair<RecordId, Obstacle>> uses;
   for (const PositionalUse& use :
        parse.request.extras.uses ? positional_uses(context) : std::vector<PositionalUse>{}) {
@@ -93,6 +112,11 @@ void harvest(const FinishedParse& parse, Parsed& out) {
   importer.finish();
   for (auto& [id, obstacle] : uses) {
     if (!unit.records[id].positional_use) unit.records[id].positional_use = std::move(obstacle);
+  }
+  for (const auto& [decl, name] : asked) {
+    Record& record = unit.records[importer.record(*decl)];
+    record.listed = true;
+    record.asked_as.push_back(name);
   }
   KeepMarks keep(context.getSourceManager());
 
@@ -106,7 +130,7 @@ void harvest(const FinishedParse& parse, Parsed& out) {
     const clang::RecordDecl& decl = *importer.record_decls()[id];
     record.keep = !parse.locations.is_system(record.where) && keep.marks(decl);
     if (record.listed && parse.request.extras.source) record.source = map_source(decl, parse.locations);
-    out.clang.push_back(clang_layout(decl, record));
+    out.clang.push_back(clang_layout(decl, record, importer));
   }
 }
 

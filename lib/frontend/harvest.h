@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/complaints.h"
-#include "frontend/macros.h"
+#include "frontend/late_parse.h"
 #include "frontend/parse.h"
 #include "frontend/pragmas.h"
 
@@ -15,7 +15,7 @@ struct FinishedParse {
   const Pragmas& pragmas;
   const Complaints& complaints;
   Locations& locations;
-  std::vector<IntegerMacro> macros;
+  clang::Parser& parser;
 };
 
 // May throw an Error.

@@ -13,18 +13,6 @@ bool is_bound_by_linker(const clang::FunctionDecl& decl) {
          !llvm::isa<clang::CXXDeductionGuideDecl>(decl);
 }
 
-// A C++ function's symbol holds its parameter types, so they are part of its name.
-std::string overload_suffix(const clang::FunctionDecl& decl, const clang::PrintingPolicy& printing) {
-  const auto* type = decl.getType().getCanonicalType()->getAs<clang::FunctionProtoType>();
-  if (decl.isExternC() || type == nullptr) return {};
-  std::vector<std::string> parameters;
-  for (const clang::QualType parameter : type->param_types())
-    parameters.push_back(parameter.getAsString(printing));
-  static constexpr std::array kReferences{"", " &", " &&"};
-  return text("({}){}{}", join(parameters, ", "), type->isConst() ? " const" : "",
-              kReferences.at(type->getRefQualifier()));
-}
-
 std::string linkage_of(const clang::NamedDecl& decl) {
   std::vector<std::string> parts;
   if (const auto* label = decl.getMostRecentDecl()->getAttr<clang::AsmLabelAttr>())
@@ -38,6 +26,18 @@ std::string linkage_of(const clang::NamedDecl& decl) {
 }
 
 }  // namespace
+
+// A C++ function's symbol holds its parameter types, so they are part of its name.
+std::string overload_suffix(const clang::FunctionDecl& decl, const clang::PrintingPolicy& printing) {
+  const auto* type = decl.getType().getCanonicalType()->getAs<clang::FunctionProtoType>();
+  if (decl.isExternC() || type == nullptr) return {};
+  std::vector<std::string> parameters;
+  for (const clang::QualType parameter : type->param_types())
+    parameters.push_back(parameter.getAsString(printing));
+  static constexpr std::array kReferences{"", " &", " &&"};
+  return text("({}){}{}", join(parameters, ", "), type->isConst() ? " const" : "",
+              kReferences.at(type->getRefQualifier()));
+}
 
 TypeId Importer::pointer(const clang::Type& given, TypeKind kind) {
   const TypeId id = scalar(given, kind);

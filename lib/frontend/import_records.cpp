@@ -1,3 +1,4 @@
+#include <utility>
 #include "frontend/attributes.h"
 #include "frontend/importer.h"
 #include "model/format.h"
@@ -12,10 +13,6 @@ RecordKind kind_of(const clang::RecordDecl& decl) {
   return decl.isClass() ? RecordKind::class_kind : RecordKind::struct_kind;
 }
 
-bool is_public(const clang::Decl& decl) {
-  return decl.getAccess() == clang::AS_public || decl.getAccess() == clang::AS_none;
-}
-
 BitFieldStyle bit_field_style(const clang::RecordDecl& decl) {
   if (gcc_attribute(decl, "gcc_struct")) return BitFieldStyle::gcc_struct;
   const auto* attr = decl.getAttr<clang::MSStructAttr>();
@@ -24,6 +21,10 @@ BitFieldStyle bit_field_style(const clang::RecordDecl& decl) {
 }
 
 }  // namespace
+
+bool is_public(const clang::Decl& decl) {
+  return decl.getAccess() == clang::AS_public || decl.getAccess() == clang::AS_none;
+}
 
 std::string qualified_name(const clang::NamedDecl& decl, const clang::PrintingPolicy& printing) {
   if (!decl.getASTContext().getLangOpts().CPlusPlus) return decl.getName().str();
@@ -59,6 +60,8 @@ void Importer::fill(RecordId id) {
   try {
     name(decl, made);
     read_packing(decl, made);
+    if (const auto* declared = dyn_cast<clang::CXXRecordDecl>(&decl); declared != nullptr && made.complete)
+      read_class(*declared, made);
     made.fields.reserve(std::distance(decl.field_begin(), decl.field_end()));
     for (const clang::FieldDecl* member : decl.fields()) {
       made.fields.push_back(field(*member));
@@ -151,10 +154,14 @@ Field Importer::field(const clang::FieldDecl& decl) {
              .spelling = spelling(decl.getType()),
              .aligned = align_requests(decl, decl.getTypeSourceInfo()),
              .packed = decl.hasAttr<clang::PackedAttr>(),
-             .nameable = is_public(decl) &&
+             .no_unique_address = decl.hasAttr<clang::NoUniqueAddressAttr>(),
+             .nameable = is_public(decl) && !decl.getType()->isReferenceType() &&
                          (decl.getIdentifier() == nullptr || !decl.getIdentifier()->hasMacroDefinition()),
              .where = locations_.of(decl.getLocation())};
   if (decl.isBitField()) made.width = constant(*decl.getBitWidth());
+  if (made.width && std::cmp_greater(made.width->value, context_.getTypeSize(decl.getType())))
+    throw Error("not-modelled", {}, "a bit-field wider than its type", "");
+  if (decl.getParent()->isLambda()) made.name = text("(capture {})", decl.getFieldIndex() + 1);
   if (made.anonymous_record() && !decl.isAnonymousStructOrUnion())
     made.presence = Field::Presence::ms_extension;
   if (gcc_attribute(decl, "gcc_headers_only")) made.presence = Field::Presence::gcc_headers;

@@ -135,7 +135,12 @@ TypeId Importer::make_type(const clang::Type& given, Bounds bounds) {
   if (given.isIntegerType() || given.isFixedPointType()) return scalar(given, TypeKind::integer);
   if (given.isRealFloatingType()) return scalar(given, TypeKind::floating);
   if (given.isReferenceType()) return pointer(given, TypeKind::reference);
-  if (given.isMemberPointerType()) return scalar(given, TypeKind::member_pointer);
+  if (const auto* member = dyn_cast<clang::MemberPointerType>(&given)) {
+    // Under Microsoft's rules its size is settled only once an object has this type.
+    const bool sized = !unit_.platform.microsoft_abi ||
+                       member->getMostRecentCXXRecordDecl()->hasAttr<clang::MSInheritanceAttr>();
+    return sized ? scalar(given, TypeKind::member_pointer) : add({.kind = TypeKind::member_pointer});
+  }
   if (given.isPointerType() || given.isBlockPointerType() || given.isNullPtrType())
     return pointer(given, TypeKind::pointer);
   throw Error("not-modelled", {}, text("the type '{}'", clang::QualType(&given, 0).getAsString(printing_)),

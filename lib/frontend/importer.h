@@ -1,6 +1,6 @@
 // Copies declarations from Clang's tree into the model. Types are in import_types.cpp, records in
-// import_records.cpp, symbols in import_api.cpp, and constants in import_constants.cpp. Functions here may
-// throw an Error, so none is called from within Clang.
+// import_records.cpp, classes in import_classes.cpp, symbols in import_api.cpp, and constants in
+// import_constants.cpp. Functions here may throw an Error, so none is called from within Clang.
 #pragma once
 
 #include "frontend/clang.h"
@@ -12,6 +12,10 @@
 namespace structlayout {
 
 std::string qualified_name(const clang::NamedDecl& decl, const clang::PrintingPolicy& printing);
+
+// " (int, char *) const": what tells a C++ function from its overloads.
+std::string overload_suffix(const clang::FunctionDecl& decl, const clang::PrintingPolicy& printing);
+bool is_public(const clang::Decl& decl);
 
 class Importer {
  public:
@@ -53,6 +57,8 @@ class Importer {
   std::string derived_name(const clang::RecordDecl& decl);
   void read_packing(const clang::RecordDecl& decl, Record& record);
   Field field(const clang::FieldDecl& decl);
+  void read_class(const clang::CXXRecordDecl& decl, Record& record);
+  void read_virtuals(const clang::CXXRecordDecl& decl, ClassFacts& facts);
 
   std::int64_t clang_value(const clang::Expr& expr);
   Constant node(Op op, clang::QualType result, std::vector<Constant> operands);

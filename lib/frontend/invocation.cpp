@@ -137,17 +137,21 @@ void add_macros_and_prefix_headers(const Settings& settings, clang::Preprocessor
 
 Platform platform_of(const clang::TargetInfo& target) {
   const bool x86 = target.getTriple().isX86();
-  Platform platform{.pointer_size = Bits{target.getPointerWidth(clang::LangAS::Default)},
-                    .byte_order = target.isBigEndian() ? ByteOrder::big : ByteOrder::little,
-                    .microsoft_abi = target.getCXXABI().isMicrosoft(),
-                    .max_vector_align = align_of_bits(target.getMaxVectorAlign()),
-                    .vector_registers_64 = x86 && target.hasFeature("mmx"),
-                    .max_promoted_atomic = Bits{target.getMaxAtomicPromoteWidth()},
-                    .bit_field_types_matter = target.useBitFieldTypeAlignment(),
-                    .zero_width_aligns_record = target.useZeroLengthBitfieldAlignment(),
-                    .leading_zero_width_aligns = target.useLeadingZeroLengthBitfield(),
-                    .aligned_moves_bit_fields = target.useExplicitBitFieldAlignment(),
-                    .zero_width_boundary = align_of_bits(target.getZeroLengthBitfieldBoundary())};
+  Platform platform{
+      .pointer_size = Bits{target.getPointerWidth(clang::LangAS::Default)},
+      .pointer_align = align_of_bits(target.getPointerAlign(clang::LangAS::Default)).value_or(Align{}),
+      .byte_order = target.isBigEndian() ? ByteOrder::big : ByteOrder::little,
+      .microsoft_abi = target.getCXXABI().isMicrosoft(),
+      .max_vector_align = align_of_bits(target.getMaxVectorAlign()),
+      .vector_registers_64 = x86 && target.hasFeature("mmx"),
+      .max_promoted_atomic = Bits{target.getMaxAtomicPromoteWidth()},
+      .bit_field_types_matter = target.useBitFieldTypeAlignment(),
+      .zero_width_aligns_record = target.useZeroLengthBitfieldAlignment(),
+      .leading_zero_width_aligns = target.useLeadingZeroLengthBitfield(),
+      .aligned_moves_bit_fields = target.useExplicitBitFieldAlignment(),
+      .packs_non_pod =
+          target.getTriple().isOSDarwin() || target.getTriple().isPS() || target.getTriple().isOSAIX(),
+      .zero_width_boundary = align_of_bits(target.getZeroLengthBitfieldBoundary())};
   if (x86 && target.hasFeature("avx"))
     platform.widest_vector_register = Align{target.hasFeature("avx512f") ? 64U : 32U};
   return platform;

@@ -1,4 +1,5 @@
 #include "frontend/macros.h"
+#include "frontend/late_parse.h"
 
 namespace structlayout {
 namespace {
@@ -35,22 +36,12 @@ class Screen {
 
 // Null unless the name expands to one integer constant expression and nothing more.
 const clang::Expr* parse_value(clang::Parser& parser, llvm::StringRef name, clang::SourceLocation at) {
-  clang::Preprocessor& pp = parser.getPreprocessor();
-  auto tokens = std::make_unique<clang::Token[]>(2);  // NOLINT(*-avoid-c-arrays): Clang's interface.
-  tokens[0] = tokens[1] = parser.getCurToken();
-  tokens[0].setKind(tok::identifier);
-  tokens[0].setIdentifierInfo(pp.getIdentifierInfo(name));
-  tokens[0].setLocation(at);
-  pp.EnterTokenStream(std::move(tokens), 2, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
-  const clang::DiagnosticErrorTrap trap(pp.getDiagnostics());
-  parser.ConsumeAnyToken();
-  const clang::ExprResult parsed = parser.ParseConstantExpression();
-  const bool whole = parser.getCurToken().is(tok::eof);
-  while (parser.getCurToken().isNot(tok::eof)) parser.ConsumeAnyToken();
-  if (!whole || !parsed.isUsable() || trap.hasErrorOccurred() || parsed.get()->isValueDependent())
-    return nullptr;
-  const clang::Expr* value = parsed.get();
-  return value->getType()->isIntegralOrEnumerationType() &&
+  clang::Token token = parser.getCurToken();
+  token.setKind(tok::identifier);
+  token.setIdentifierInfo(parser.getPreprocessor().getIdentifierInfo(name));
+  token.setLocation(at);
+  const clang::Expr* value = parse_late(parser, token);
+  return value != nullptr && value->getType()->isIntegralOrEnumerationType() &&
                  value->isEvaluatable(parser.getActions().getASTContext())
              ? value
              : nullptr;
@@ -74,7 +65,7 @@ std::vector<IntegerMacro> integer_macros(clang::Parser& parser, const Locations&
     found.push_back({entry.first->getName(), at, nullptr});
   }
   std::ranges::sort(found, {}, [](const IntegerMacro& macro) { return macro.location.getRawEncoding(); });
-  pp.getDiagnostics().setSuppressAllDiagnostics(true);
+
   for (IntegerMacro& macro : found) {
     if (screen.passes(*pp.getMacroInfo(pp.getIdentifierInfo(macro.name))))
       macro.value = parse_value(parser, macro.name, macro.location);

@@ -49,10 +49,9 @@ class Parse {
     if (request_.is_header) pragmas_.leave_file({});
     if (has_errors(out_.diagnostics)) return;
     note_headers_used(watcher);
-    std::vector<IntegerMacro> macros;
-    if (request_.extras.api) macros = integer_macros(parser, locations_, request_.list_system);
+
     try {
-      harvest({request_, system_, *compiler_, pragmas_, complaints_, locations_, std::move(macros)}, out_);
+      harvest({request_, system_, *compiler_, pragmas_, complaints_, locations_, parser}, out_);
     } catch (const Error& error) {
       out_.diagnostics.push_back(error.diagnostic);
     }

@@ -1,6 +1,7 @@
 // Source to model. This is the front end's face: nothing in it includes Clang.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,9 +14,10 @@ namespace structlayout {
 
 // What only some commands need of a parse.
 struct Extras {
-  bool api = false;     // Pointees, enumerators, functions, variables, typedefs and macros.
-  bool source = false;  // Record::source.
-  bool uses = false;    // Record::positional_use, for which function bodies are parsed too.
+  bool api = false;                      // Pointees, enumerators, functions, variables, typedefs and macros.
+  bool source = false;                   // Record::source.
+  std::vector<std::string> class_names;  // In C++, these are instantiated if they name templates.
+  bool uses = false;                     // Record::positional_use, for which function bodies are parsed too.
 };
 
 struct ParseRequest {
@@ -33,6 +35,9 @@ struct ClangLayout {
   Bits size;
   Align align;
   std::vector<Bits> fields;
+  std::map<RecordId, Bits> bases;
+  std::map<RecordId, Bits> virtual_bases;
+  std::optional<Bits> vbptr;
 };
 
 struct Parsed {

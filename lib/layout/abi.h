@@ -65,7 +65,7 @@ struct Member {
 // What is fixed about a record before its first member is placed.
 struct Frame {
   bool is_union = false;
-  bool cxx = false;
+
   bool packed = false;
   bool ms_bit_fields = false;
   Pack pack;
@@ -78,7 +78,7 @@ struct Cursor {
   Bits end;        // The next free bit; in a union, the largest member's end.
   Bits unit_size;  // Of the open Microsoft bit-field unit; 0 if none is open.
   Bits unit_left;
- Bits reach;  // The size is at least this, though later members may start before it.
+  Bits reach;  // The size is at least this, though later members may start before it.
   Align align;
   std::optional<Align> required;
   bool declared = false;    // An attribute had a say in `align`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "layout/classes.h"
 #include "layout/holes.h"
 #include "model/format.h"
 
@@ -13,6 +14,27 @@ std::unique_ptr<Abi> make_abi(const Toolchain& toolchain, const Platform& platfo
   if (platform.microsoft_abi) return make_microsoft_abi(toolchain, platform);
   if (toolchain.target.compiler == Compiler::gcc) return make_gcc_abi(toolchain, platform);
   return make_clang_abi(toolchain, platform);
+}
+
+// `packed` on a class does not reach a member that is neither POD nor packed itself.
+void spare_non_pod(Engine& engine, const Record& record, Parts& parts) {
+  const Unit& unit = engine.unit();
+  std::vector<bool> spared;
+  for (const std::uint32_t index : parts.fields) {
+    const Type& type = unit.element(record.fields[index].type);
+    spared.push_back(type.kind == TypeKind::record && !engine.layout(type.index).as_base.pod &&
+                     !engine.layout(type.index).packed);
+  }
+  if (std::ranges::count(spared, true) == 0) return;
+  parts.frame.packed = false;
+  for (std::size_t i = 0; i < spared.size(); ++i) parts.members[i].packed |= !spared[i];
+}
+
+// In the first `size` bits of a class.
+Bits padding_before(const RecordLayout& layout, Bits size) {
+  Bits total;
+  for (const Hole& hole : layout.holes) total += std::min(hole.end(), size) - std::min(hole.offset, size);
+  return std::min(size, total + layout.nested_padding);
 }
 
 Error too_deep() {
@@ -188,7 +210,7 @@ Parts Engine::parts(const Record& record) {
                 "leave it out with -r or --exclude");
   }
   Parts parts{.frame = abi_->frame(record, requested(record.aligned))};
-  parts.frame.cxx = unit_.cxx;
+
   parts.members.reserve(record.fields.size());
   parts.fields.reserve(record.fields.size());
   for (std::uint32_t index = 0; index < record.fields.size(); ++index) {
@@ -196,6 +218,8 @@ Parts Engine::parts(const Record& record) {
     parts.members.push_back(make_member(record.fields[index]));
     parts.fields.push_back(index);
   }
+  if (unit_.cxx && parts.frame.packed && !unit_.platform.microsoft_abi && !unit_.platform.packs_non_pod)
+    spare_non_pod(*this, record, parts);
   return parts;
 }
 
@@ -211,15 +235,16 @@ RecordLayout Engine::lay_out(const Record& record, Shape& shape) {
                       .packed = frame.packed,
                       .byte_order = record.storage_order.value_or(unit_.platform.byte_order),
                       .rules = frame.rules};
-  layout.members.reserve(parts.members.size());
-  Cursor cursor;
-  for (std::size_t i = 0; i < parts.members.size(); ++i) {
-    Placement& placed = layout.members.emplace_back(abi_->place(frame, cursor, parts.members[i]));
-    placed.index = parts.fields[i];
-    placed.rules.add(parts.members[i].shape.rules);
+  Assembly assembly = assemble(*this, record, parts);
+  const Cursor& cursor = assembly.last;
+  const Closing& closing = assembly.closing;
+  layout.members = std::move(assembly.members);
+  layout.as_base = assembly.as_base;
+  auto member = parts.members.begin();
+  for (Placement& placed : layout.members) {
+    if (placed.role == Role::field) placed.rules.add((member++)->shape.rules);
     layout.strictest = std::max(layout.strictest, placed.natural);
   }
-  const Closing closing = abi_->close(frame, cursor);
   shape = abi_->record(frame, parts.members, cursor, closing);
 
   // No compiler makes an object that ptrdiff_t cannot span.
@@ -249,13 +274,16 @@ Bits Engine::nested_padding(const Record& record, const RecordLayout& outer) {
   Bits total;
   if (record.is_union() && outer.members.size() > 1) return total;
   for (const Placement& placed : outer.members) {
+    if (is_base(placed.role)) total += padding_before(layout(placed.index), placed.size);
+    if (placed.role != Role::field) continue;
     const Field& field = record.fields[placed.index];
     const Type& element = unit_.element(field.type);
     if (element.kind != TypeKind::record) continue;
     const RecordLayout& inner = layout(element.index);
     if (inner.size.zero()) continue;
     const Bits each = field.anonymous_record() ? inner.nested_padding : inner.padding + inner.nested_padding;
-    total += each * (placed.size.count / inner.size.count);
+    total += placed.size < inner.size ? padding_before(inner, placed.size)
+                                      : each * (placed.size.count / inner.size.count);
   }
   return total;
 }

@@ -13,6 +13,8 @@ std::string cause_before(const std::string& name, const Placement& next) {
   if (next.start == Start::zero_width) {
     return text("a zero-width bit-field moves on to a multiple of {}", next.align.bytes());
   }
+  if (next.start == Start::distinct) return name + " moves on, to keep two empty objects apart";
+  if (next.role == Role::vtordisp) return name + " lies just before its base";
   if (next.start == Start::would_cross) {
     return text("{} may not cross a {}-byte boundary", name, next.natural.bytes());
   }
@@ -33,6 +35,8 @@ std::string cause_in_unit(const std::string& owner, const std::string& name, con
 std::string cause_of_tail(const RecordLayout& layout, Bits used) {
   const std::uint64_t rounding = layout.rounding.bytes();
   if (used.zero()) return "a record with no data still has a size";
+  if (layout.size > align_up(used, layout.rounding))
+    return "an empty object lies here, at an address of its own";
   if (layout.declared_rounding) return text("the size is a multiple of the declared alignment {}", rounding);
   if (rounding == 1) return "the size is a whole number of bytes";
   if (layout.pack.value && layout.rounding == capped(layout.strictest, layout.pack.value) &&
@@ -47,6 +51,7 @@ std::string cause_of_tail(const RecordLayout& layout, Bits used) {
 std::vector<Hole> direct_holes(const Unit& unit, const Record& record, const RecordLayout& layout) {
   std::vector<Hole> holes;
   Bits end;
+  bool after_pointer = false;
   const Placement* unit_owner = nullptr;  // The bit-field whose unit reaches furthest.
   const auto add = [&](Bits until, const Placement* next, const auto& cause) {
     if (until <= end) return;
@@ -63,6 +68,14 @@ std::vector<Hole> direct_holes(const Unit& unit, const Record& record, const Rec
         [&] { return next != nullptr ? cause_before(name(), *next) : cause_of_tail(layout, end); });
   };
   for (const Placement& placed : layout.members) {
+    if (is_base(placed.role) && placed.size.zero()) continue;
+    if (after_pointer && unit.platform.microsoft_abi && placed.offset > align_up(end, placed.align) &&
+        placed.role != Role::vtordisp) {
+      add(placed.offset, &placed, [] {
+        return std::string("a hidden pointer moves what follows by a multiple of the class's alignment");
+      });
+    }
+    after_pointer = placed.role == Role::vptr || placed.role == Role::vbptr;
     skip_to(placed.offset, &placed);
     end = std::max(end, placed.end());
     if (placed.unit_end > (unit_owner != nullptr ? unit_owner->unit_end : Bits{})) unit_owner = &placed;
@@ -106,11 +119,10 @@ std::vector<Hole> find_holes(Engine& engine, const Record& record, const RecordL
 
   Taken taken;
   for (const Placement& placed : layout.members) {
-    const Field& field = record.fields[placed.index];
     Bits from = placed.offset;
-    if (field.anonymous_record()) {
+    if (const std::optional<RecordId> inner = anonymous_member(unit, record, placed)) {
       const std::string within = text("in {}, ", member_name(unit, record, placed));
-      for (const Hole& hole : engine.layout(unit.bare(field.type).index).holes) {
+      for (const Hole& hole : engine.layout(*inner).holes) {
         const Bits at = placed.offset + hole.offset;
         taken.take(from, at);
         from = at + hole.size;

@@ -5,6 +5,14 @@
 namespace structlayout {
 
 std::string member_name(const Unit& unit, const Record& record, const Placement& placed) {
+  switch (placed.role) {
+    case Role::base: return "base " + unit.records[placed.index].name;
+    case Role::virtual_base: return "virtual base " + unit.records[placed.index].name;
+    case Role::vptr: return unit.platform.microsoft_abi ? "the vfptr" : "the vptr";
+    case Role::vbptr: return "the vbptr";
+    case Role::vtordisp: return "the vtordisp of " + unit.records[placed.index].name;
+    case Role::field: break;
+  }
   const Field& field = record.fields[placed.index];
   if (!field.name.empty()) return field.name;
   if (field.width) return "the unnamed bit-field";

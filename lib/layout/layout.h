@@ -27,16 +27,18 @@ enum class Start : std::uint8_t {
   unit_full,      // A bit-field, in a new unit because the open one has too little left.
   unit_mismatch,  // A bit-field, in a new unit because the open one has another size.
   zero_width,
+  distinct,  // Later than it need be, to keep an empty object apart from another.
 };
 
 // What a member of a layout is.
-enum class Role : std::uint8_t { field };
+enum class Role : std::uint8_t { field, base, virtual_base, vptr, vbptr, vtordisp };
+inline bool is_base(Role role) { return role == Role::base || role == Role::virtual_base; }
 
 struct Placement {
   Role role = Role::field;
-  std::uint32_t index = 0;  // Into the record's fields.
+  std::uint32_t index = 0;  // Into the record's fields; for a base, or the vtordisp before one, its RecordId.
   Bits offset;
-  Bits size;
+  Bits size;      // What nothing else may use: none of an empty base, and not a tail that can be reused.
   Bits unit_end;  // Of the storage that a Microsoft bit-field reserves; else 0.
   Align natural;  // What its type asks for.
   Align align;    // What it was given.
@@ -57,6 +59,24 @@ struct Hole {
   Bits end() const { return offset + size; }
 };
 
+// What a class is to those that derive from it.
+struct BaseShape {
+  Bits size;  // Without virtual bases.
+  Align align;
+  bool has_vptr = false;  // At its start.
+
+  // For the Itanium ABI.
+  Bits data_size;  // Of a whole object, without the tail padding that may be reused.
+  bool pod = true;
+  std::optional<RecordId> primary_virtual_base;
+  Bits largest_empty;  // Among its subobjects and itself.
+
+  // For Microsoft's.
+  bool has_vbptr = false;
+  bool starts_empty = false;
+  bool ends_empty = false;
+};
+
 struct RecordLayout {
   Bits size;
   Align align;                     // As _Alignof reports it.
@@ -66,11 +86,13 @@ struct RecordLayout {
   Pack pack;
   bool packed = false;
   ByteOrder byte_order = ByteOrder::little;
-  std::vector<Placement> members;  // In declaration order.
-  std::vector<Hole> holes;         // By offset, those within anonymous members included.
-  Bits padding;                    // The sum of the holes.
-  Bits nested_padding;             // Hidden within members that are records or arrays of them.
-  RuleSet rules;                   // Departures that bear on the record as a whole.
+  BaseShape as_base;
+  // Hidden pointers and bases by offset, then fields in declaration order, then all virtual bases.
+  std::vector<Placement> members;
+  std::vector<Hole> holes;  // By offset, those within anonymous members included.
+  Bits padding;             // The sum of the holes.
+  Bits nested_padding;      // Hidden within members that are records or arrays of them.
+  RuleSet rules;            // Departures that bear on the record as a whole.
 
   RuleSet all_rules() const {
     RuleSet all = rules;

@@ -72,6 +72,11 @@ constexpr auto kRules = std::to_array<RuleText>({
     {Rule::empty_union_size, "empty-union-size", "a union with no storage is as large as its alignment"},
     {Rule::vector_survives_pack, "vector-survives-pack",
      "vector types are declared with their alignment, so it survives packing"},
+    {Rule::pod_for_layout, "pod-for-layout",
+     "a class that is no aggregate, or has a [[no_unique_address]] member, is not POD, so its tail padding "
+     "is reused"},
+    {Rule::empty_member_base, "empty-member-base",
+     "a base that holds only empty [[msvc::no_unique_address]] members takes no room"},
 });
 
 }  // namespace

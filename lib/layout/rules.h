@@ -56,6 +56,9 @@ enum class Rule : std::uint8_t {
   array_not_rounded,
   empty_union_size,
   vector_survives_pack,
+  // Classes.
+  pod_for_layout,
+  empty_member_base,
 };
 
 struct RuleText {

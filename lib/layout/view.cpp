@@ -6,6 +6,13 @@
 namespace structlayout {
 namespace {
 
+void make_unnameable(std::vector<MemberView>& members) {
+  for (MemberView& member : members) {
+    member.nameable = false;
+    make_unnameable(member.members);
+  }
+}
+
 void collect_leaves(const std::vector<MemberView>& members, std::vector<const MemberView*>& out) {
   for (const MemberView& member : members) {
     if (member.anonymous) {
@@ -80,7 +87,6 @@ RecordView Viewer::view(const Record& record, const RecordLayout& layout) {
 }
 
 std::vector<MemberView> Viewer::members(const Record& record, const RecordLayout& layout, Bits base) {
-  const Unit& unit = engine_.unit();
   std::vector<MemberView> out;
   out.reserve(layout.members.size());
   for (const Placement& placed : layout.members) {
@@ -93,31 +99,74 @@ std::vector<MemberView> Viewer::members(const Record& record, const RecordLayout
                                                      .start = placed.start});
     if (layout.pack.origin != Pack::Origin::none || placed.align < placed.natural)
       member.pack = layout.pack.value;
-    const Field& field = record.fields[placed.index];
-    const Type& element = unit.element(field.type);
-    member.name = field.name;
-    member.nameable = field.nameable;
-    member.element = element.kind;
-    member.element_size = engine_.shape(&element - unit.types.data()).size;
-    member.type = unit.spellings[field.spelling];
-    member.bit_field = field.width.has_value();
-    member.flexible = unit.bare(field.type).kind == TypeKind::array && !unit.bare(field.type).count;
-    member.anonymous = field.anonymous_record();
-    if (member.anonymous) {
-      const Record& inner = unit.records[element.index];
-      if (inner.naming == Record::Naming::anonymous) member.type = {keyword(inner.kind)};
-      member.members = members(inner, engine_.layout(element.index), member.offset);
-    } else if (nested_ == Nested::open && element.kind == TypeKind::record) {
-      member.nested = shared_view(element.index);
+    if (placed.role == Role::field) {
+      describe_field(record.fields[placed.index], member);
+    } else {
+      describe_hidden(placed, member);
     }
   }
   return out;
 }
 
-std::shared_ptr<const RecordView> Viewer::shared_view(RecordId id) {
-  if (const auto found = shared_.find(id); found != shared_.end()) return found->second;
-  auto made = std::make_shared<const RecordView>(view(id));
-  return shared_[id] = made;
+void Viewer::describe_field(const Field& field, MemberView& member) {
+  const Unit& unit = engine_.unit();
+  const Type& element = unit.element(field.type);
+  member.name = field.name;
+  member.nameable = field.nameable;
+  member.element = element.kind;
+  member.element_size = engine_.shape(&element - unit.types.data()).size;
+  member.whole_size = field.width ? member.size : engine_.shape(field.type).size;
+  member.type = unit.spellings[field.spelling];
+  member.bit_field = field.width.has_value();
+  member.flexible = unit.bare(field.type).kind == TypeKind::array && !unit.bare(field.type).count;
+  member.anonymous = field.anonymous_record();
+  if (member.anonymous) {
+    const Record& inner = unit.records[element.index];
+    if (inner.naming == Record::Naming::anonymous) member.type = {keyword(inner.kind)};
+    member.members = members(inner, engine_.layout(element.index), member.offset);
+    if (!member.nameable) make_unnameable(member.members);
+  } else if (nested_ == Nested::open && element.kind == TypeKind::record) {
+    member.nested = shared_view(
+        element.index, member.size < member.whole_size ? member.size : engine_.layout(element.index).size);
+  }
+}
+
+void Viewer::describe_hidden(const Placement& placed, MemberView& member) {
+  const Unit& unit = engine_.unit();
+  member.nameable = false;
+  member.element_size = member.whole_size = member.size;
+  if (is_base(placed.role)) {
+    const Record& base = unit.records[placed.index];
+    const RecordLayout& layout = engine_.layout(placed.index);
+    member.name = base.name;
+    member.type = {placed.role == Role::base ? "base " : "virtual base "};
+    member.element = TypeKind::record;
+    member.whole_size = base.cxx.empty ? layout.size : align_up(layout.as_base.size, layout.as_base.align);
+    if (nested_ == Nested::open) member.nested = shared_view(placed.index, member.size);
+  } else if (placed.role == Role::vtordisp) {
+    member.name = "vtordisp";
+    member.type.after = text(" (for {})", unit.records[placed.index].name);
+  } else {
+    member.name = placed.role == Role::vbptr ? "vbptr" : (unit.platform.microsoft_abi ? "vfptr" : "vptr");
+    member.type.after = placed.role == Role::vbptr ? " (hidden: to the offsets of the virtual bases)"
+                                                   : " (hidden: to the virtual table)";
+    member.element = TypeKind::pointer;
+  }
+}
+
+std::shared_ptr<const RecordView> Viewer::shared_view(RecordId id, Bits size) {
+  if (const auto found = shared_.find({id, size}); found != shared_.end()) return found->second;
+  RecordView made = view(id);
+  if (size < made.size) {
+    made.size = size;
+    std::erase_if(made.members, [&](const MemberView& member) {
+      return member.end() > size || (member.role == Role::virtual_base && member.size.zero());
+    });
+    std::erase_if(made.holes, [&](const Hole& hole) { return hole.offset >= size; });
+    if (!made.holes.empty())
+      made.holes.back().size = std::min(made.holes.back().end(), size) - made.holes.back().offset;
+  }
+  return shared_[{id, size}] = std::make_shared<const RecordView>(std::move(made));
 }
 
 }  // namespace structlayout

@@ -1,9 +1,9 @@
 // A laid-out record with its names and types: all that a report needs, and free of the Unit it came from.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "layout/layout.h"
@@ -19,6 +19,7 @@ struct MemberView {
   Spelling type;
   Bits offset;  // From the start of the viewed record, even within an anonymous member.
   Bits size;
+  Bits whole_size;  // Of its type. More than `size` where its tail, or all of it, may be shared.
   bool bit_field = false;
   bool flexible = false;
   bool anonymous = false;
@@ -110,11 +111,14 @@ class Viewer {
 
  private:
   std::vector<MemberView> members(const Record& record, const RecordLayout& layout, Bits base);
-  std::shared_ptr<const RecordView> shared_view(RecordId id);
+  void describe_field(const Field& field, MemberView& member);
+  void describe_hidden(const Placement& placed, MemberView& member);
+  // Only the first `size` bits, for a base.
+  std::shared_ptr<const RecordView> shared_view(RecordId id, Bits size);
 
   Engine& engine_;
   Nested nested_;
-  std::unordered_map<RecordId, std::shared_ptr<const RecordView>> shared_;
+  std::map<std::pair<RecordId, Bits>, std::shared_ptr<const RecordView>> shared_;
 };
 
 }  // namespace structlayout

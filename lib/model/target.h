@@ -26,7 +26,7 @@ struct Traits {
   // A member that is held as an integer or a double is aligned no more strictly than this.
   std::optional<Align> register_member_limit;
   bool strict_alignment = false;  // The processor is taken to trap on a misaligned access.
- bool byte_aligned_scalars = false;
+  bool byte_aligned_scalars = false;
   bool bit_field_types_matter = true;
   bool unnamed_bit_fields_align_record = false;
   bool knows_ms_struct = false;
@@ -59,7 +59,8 @@ struct Target {
   std::string name;    // As shown: the user's spelling of the triple, or the row's for a short name.
   std::string triple;  // As Clang is given it.
   std::string guard;   // A preprocessor condition that holds when compiling for it.
- Compiler compiler = Compiler::clang; TargetRow row;
+  Compiler compiler = Compiler::clang;
+  TargetRow row;
   bool verified = true;
 };
 
@@ -76,6 +77,7 @@ struct LayoutOptions {
 // What Clang knows of the processor and its own conventions there. It covers targets with no row too.
 struct Platform {
   Bits pointer_size{64};
+  Align pointer_align{8};
   ByteOrder byte_order = ByteOrder::little;
   bool microsoft_abi = false;
   std::optional<Align> max_vector_align;
@@ -86,6 +88,7 @@ struct Platform {
   bool zero_width_aligns_record = false;
   bool leading_zero_width_aligns = true;
   bool aligned_moves_bit_fields = true;
+  bool packs_non_pod = false;  // `packed` on a class also reaches members that are not POD.
   std::optional<Align> zero_width_boundary;
 };
 

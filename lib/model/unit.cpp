@@ -47,6 +47,8 @@ std::optional<RecordId> Unit::record_of(TypeId id) const {
 
 std::vector<RecordId> Unit::records_within(const Record& record) const {
   std::vector<RecordId> found;
+  found.reserve(record.cxx.bases.size());
+  for (const Base& base : record.cxx.bases) found.push_back(base.record);
   for (const Field& field : record.fields) {
     if (const Type& type = element(field.type); type.kind == TypeKind::record) found.push_back(type.index);
   }

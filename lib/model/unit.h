@@ -99,6 +99,7 @@ struct Field {
   std::optional<Constant> width;
   AlignRequests aligned;
   bool packed = false;
+  bool no_unique_address = false;
   bool nameable = true;  // offsetof can name it: it is public, and no macro has taken its name.
   Presence presence = Presence::always;
   Location where;
@@ -132,6 +133,32 @@ struct Alias {
   TypeId type = 0;  // The record's type, or an aligned_alias of it.
 };
 
+struct Base {
+  RecordId record = 0;
+  bool is_virtual = false;
+};
+
+// What C++ says of a class, as far as layout or calls depend on it.
+struct ClassFacts {
+  enum class Vtordisp : std::uint8_t { never, for_overrides, always };  // #pragma vtordisp
+
+  std::vector<Base> bases;
+  bool empty = false;  // As std::is_empty has it.
+  bool polymorphic = false;
+  bool pod = true;          // As C++03 has it, in Clang's reading.
+  bool pod_for_gcc = true;  // In GCC's, leaving aside its members' types.
+  bool keeps_tail = true;   // Under Clang on this target, nothing goes into its tail padding.
+  bool trivial_for_calls = true;
+  std::vector<std::string> virtuals;  // Those that take a slot in a virtual table. Only with the API.
+
+  // For Microsoft's rules.
+  bool empty_bases = false;
+  bool introduces_virtual = false;  // It has a virtual function that overrides none.
+  bool has_constructor = false;     // Or a destructor, that the user declared.
+  Vtordisp vtordisp = Vtordisp::for_overrides;
+  std::vector<RecordId> overridden;  // The classes that introduce the functions which this one overrides.
+};
+
 struct Record {
   enum class Naming : std::uint8_t {
     tag,
@@ -152,7 +179,10 @@ struct Record {
   bool complete = true;        // Else it is only declared, and only pointed to.
   bool scoped_in_cxx = false;  // Defined within another C record, where C++ would need a qualified name.
 
+  std::vector<std::string> asked_as;  // The -r names that turned out to mean it.
+
   std::vector<Field> fields;
+  ClassFacts cxx;
   AlignRequests aligned;
   Packed packed = Packed::no;
   BitFieldStyle bit_field_style = BitFieldStyle::unstated;

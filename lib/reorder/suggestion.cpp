@@ -1,4 +1,5 @@
 #include "reorder/suggestion.h"
+#include "layout/classes.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -58,6 +59,15 @@ Reordering::Reordering(std::vector<Instance> instances, const PinRules& rules)
 void Reordering::add_lane(const Instance& instance, const std::vector<std::size_t>& places) {
   const Parts parts = instance.engine->parts(instance.record());
   Lane& lane = puzzle_.lanes.emplace_back(Lane{&instance.engine->abi(), parts.frame});
+  if (const Unit& unit = instance.engine->unit(); unit.cxx) {
+    const Assembly assembly = assemble(*instance.engine, instance.record(), parts);
+    lane.start = assembly.first_field;
+    // Then more than the end of the last member bears on the size.
+    exact_ &= std::ranges::none_of(assembly.members, [&](const Placement& placed) {
+      return placed.role == Role::virtual_base || placed.start == Start::distinct ||
+             (placed.role == Role::field && overlapping_class(unit, instance.record().fields[placed.index]));
+    });
+  }
   lane.members.resize(fields_.size());
   for (std::size_t i = 0; i < parts.members.size(); ++i)
     lane.members[places[parts.fields[i]]] = parts.members[i];
@@ -66,6 +76,29 @@ void Reordering::add_lane(const Instance& instance, const std::vector<std::size_
 void Reordering::search(std::uint64_t steps) { solution_ = smallest_order(puzzle_, steps); }
 
 void Reordering::tidy() { solution_.order = with_few_moves(puzzle_, solution_); }
+
+std::vector<std::size_t> Reordering::indices() const {
+  std::vector<std::size_t> all;
+  for (const std::size_t index : solution_.order) {
+    for (std::size_t i = 0; i < puzzle_.blocks[index].count; ++i)
+      all.push_back(puzzle_.blocks[index].first + i);
+  }
+  return all;
+}
+
+void Reordering::confirm() {
+  std::uint64_t saved = 0;
+  bool grew = false;
+  for (std::size_t lane = 0; lane < instances_.size() && solution_.saving != 0; ++lane) {
+    const Bits now = instances_[lane].engine->layout(instances_[lane].id).size;
+    const Bits best = instances_[lane].engine->lay_out(reordered(lane, indices())).size;
+    grew |= best > now;
+    saved += (now - std::min(now, best)).bytes();
+  }
+  solution_.proven &= (exact_ || fields_.size() == 1) && !grew && saved == solution_.saving;
+  solution_.saving = grew ? 0 : saved;
+  if (solution_.saving == 0) std::ranges::sort(solution_.order);
+}
 
 Record Reordering::reordered(std::size_t lane, const std::vector<std::size_t>& order) const {
   Record record = instances_[lane].record();
@@ -86,10 +119,7 @@ Suggestion Reordering::suggestion() const {
                   .place = instances_.front().engine->unit().place(first.where),
                   .proven = solution_.proven,
                   .pins = pins_};
-  for (const std::size_t index : solution_.order) {
-    for (std::size_t i = 0; i < puzzle_.blocks[index].count; ++i)
-      made.indices.push_back(puzzle_.blocks[index].first + i);
-  }
+  made.indices = indices();
   for (std::size_t lane = 0; lane < instances_.size(); ++lane) {
     const auto& [engine, id, target] = instances_[lane];
     const Bits now = engine->layout(id).size;
@@ -119,6 +149,7 @@ std::uint64_t quick_saving(const Instance& instance) {
     return 0;
   Reordering reordering({instance}, {});
   reordering.search(0);
+  if (instance.engine->unit().cxx) reordering.confirm();
   return reordering.saving();
 }
 

@@ -46,11 +46,14 @@ class Reordering {
   Reordering(std::vector<Instance> instances, const PinRules& rules);
   void search(std::uint64_t steps);
   void tidy();
+  // Holds the result against the engine, and drops an order that does not bear out.
+  void confirm();
   std::uint64_t saving() const { return solution_.saving; }
   Suggestion suggestion() const;
 
  private:
   void add_lane(const Instance& instance, const std::vector<std::size_t>& places);
+  std::vector<std::size_t> indices() const;
   Record reordered(std::size_t lane, const std::vector<std::size_t>& order) const;
 
   std::vector<Instance> instances_;
@@ -59,6 +62,7 @@ class Reordering {
   std::vector<Pin> pins_;
   Puzzle puzzle_;
   Solution solution_;
+  bool exact_ = true;  // The puzzle holds all that decides the size.
 };
 
 // For the hint of `show`: the bytes that a short search saves.

@@ -71,7 +71,8 @@ class Painter {
     if (member.anonymous) {
       paint(member.members, scope);
     } else if (scope.depth > 0 && opens(member)) {
-      paint(*member.nested, {offset, scope.lane, scope.depth - 1, scope.prefix + member.name + "."});
+      paint(*member.nested, {offset, scope.lane, scope.depth - 1,
+                             scope.prefix + member.name + (is_base(member.role) ? "::" : ".")});
     } else {
       picture_.has_bit_fields |= member.bit_field;
       const bool unnamed = member.name.empty();

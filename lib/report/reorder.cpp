@@ -21,8 +21,7 @@ std::string ReorderReport::summary() const {
   std::string out = text("{} of {} can be smaller", smaller, counted(records.size(), "record"));
   if (min_saving > 1) append(out, " by {} bytes or more", min_saving);
   if (!left_alone.empty()) append(out, "; {} more left alone", left_alone.size());
-  if (unproven != 0)
-    append(out, ". For {} the search ran out of steps, so a smaller order may exist", unproven);
+  if (unproven != 0) append(out, ". For {} no order is proven smallest", unproven);
   if (!written.empty())
     append(out, ". Rewrote {} in {}",
            counted(std::ranges::count(records, true, &Suggestion::rewritten), "record"),
@@ -41,9 +40,10 @@ std::vector<std::string> suggestion_lines(const Suggestion& record) {
   lines.push_back("moves: " + name_list(record.moved));
   for (const Pin& pin : record.pins)
     lines.push_back(text("stays: {}, since {}", name_list({pin.member}), pin.reason));
-  lines.emplace_back(record.proven
-                         ? "No order is smaller."
-                         : "Not proven: the search ran out of steps, so a smaller order may exist.");
+  lines.emplace_back(
+      record.proven
+          ? "No order is smaller."
+          : "Not proven: the search ran out of steps, or met virtual bases or overlapping members.");
   return lines;
 }
 

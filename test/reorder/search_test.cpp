@@ -117,7 +117,7 @@ TEST(Budget, WhenItEndsFirstNothingIsProven) {
   for (unsigned i = 0; i < 24; ++i) append(members, "unsigned m{}:{};", i, 17 + (i % 12));
   box.write("s.h", text("struct s {{ {} }};", members));
   EXPECT_FALSE(box.run("reorder s.h --steps=100 --format=json").json()["records"][0]["proven"].GetBool());
-  EXPECT_THAT(box.run("reorder s.h --steps=100"), Says(0, "ran out of steps"));
+  EXPECT_THAT(box.run("reorder s.h --steps=100"), Says(0, "no order is proven smallest"));
 }
 
 }  // namespace

@@ -22,11 +22,18 @@ constexpr std::string_view kHead =
 #define STRUCTLAYOUT_ASSERT _Static_assert
 #define STRUCTLAYOUT_ALIGNOF _Alignof
 #endif
+#if defined(__cplusplus) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+#endif
 )";
 
 constexpr std::string_view kFoot = R"(
 #if defined(STRUCTLAYOUT_REQUIRE_TARGET) && !defined(STRUCTLAYOUT_COVERED)
 #error "these assertions do not cover this target"
+#endif
+#if defined(__cplusplus) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic pop
 #endif
 #undef STRUCTLAYOUT_COVERED
 #undef STRUCTLAYOUT_ASSERT
@@ -72,7 +79,7 @@ class Asserter {
       const std::string name = path + member->name;
       claim(text("offsetof({}, {})", type_, name), (base + member->offset).bytes(), "the offset of " + name);
       if (!member->flexible && !member->size.zero())
-        claim(text("sizeof((({} *)0)->{})", type_, name), member->size.bytes(), "the size of " + name);
+        claim(text("sizeof((({} *)0)->{})", type_, name), member->whole_size.bytes(), "the size of " + name);
       if (member->nested && member->nested->spelling.empty() && member->type.after.empty() &&
           path.size() < 100) {
         write_members(*member->nested, name + ".", base + member->offset);

@@ -34,6 +34,22 @@ void write_fields(JsonWriter& json, const std::vector<MemberView>& members, Bits
   });
 }
 
+void write_class_parts(JsonWriter& json, const RecordView& record) {
+  const auto write_those = [&](std::string_view key, bool bases) {
+    json.key(key).array(record.members, [&](const MemberView& member) {
+      if (member.role == Role::field || is_base(member.role) != bases) return;
+      json.object([&] {
+        json.member("name", member.name);
+        json.member("bit_offset", member.offset.count);
+        json.member("bit_size", member.size.count);
+        if (bases) json.member("virtual", member.role == Role::virtual_base);
+      });
+    });
+  };
+  write_those("bases", true);
+  write_those("hidden", false);
+}
+
 void write_verdict(JsonWriter& json, const Verdict& verdict) {
   json.member("clang", to_string(verdict.kind));
   if (verdict.kind == Verdict::Kind::agrees) return;
@@ -64,6 +80,7 @@ void write_record(JsonWriter& json, const RecordView& record, bool expand) {
   write_verdict(json, record.clang);
   write_fields(json, record.members, {}, expand ? depth_to_open(record) : 0);
   write_holes(json, record, {});
+  write_class_parts(json, record);
 }
 
 }  // namespace

@@ -16,6 +16,17 @@ std::string size_cell(Bits size, bool in_bits) {
   return in_bits || !size.whole_bytes() ? counted(size.count, "bit") : std::to_string(size.bytes());
 }
 
+// What a C++ member has in common with its neighbours.
+std::string sharing_note(const MemberView& member, const std::vector<MemberView>& all) {
+  if (member.size.zero() && !member.whole_size.zero()) return "  (takes no room)";
+  if (all.front().role == Role::field && all.front().size == all.front().whole_size) return {};
+  const auto host = std::find_if(all.data(), &member, [&](const MemberView& other) {
+    return !other.size.zero() && other.end() <= member.offset &&
+           member.offset < other.offset + other.whole_size;
+  });
+  return host == &member ? "" : text("  (in the tail padding of {})", host->name);
+}
+
 class MemberTable {
  public:
   explicit MemberTable(unsigned cache_line) : cache_line_(from_bytes(cache_line)) {}
@@ -42,7 +53,8 @@ class MemberTable {
       const bool open = member.nested && scope.depth > 0;
       mark_cache_line(at);
       table_.add({offset_text(at), size_cell(member.size, member.bit_field), alignment_text(member),
-                  member.declaration() + (open || member.anonymous ? "" : cache_note(at, member.size)) +
+                  member.declaration() + sharing_note(member, members) +
+                      (open || member.anonymous ? "" : cache_note(at, member.size)) +
                       (open && member.nested->size < member.size ? "  (its first element:)" : "")},
                  {}, scope.indent);
       const std::size_t deeper = std::min(scope.indent + 2, kDeepestIndent);

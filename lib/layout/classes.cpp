@@ -1,0 +1,24 @@
+#include "layout/classes.h"
+
+namespace structlayout {
+
+Assembly assemble(Engine& engine, const Record& record, const Parts& parts) {
+  const Unit& unit = engine.unit();
+  if (unit.cxx)
+    return unit.platform.microsoft_abi ? assemble_microsoft(engine, record, parts)
+                                       : assemble_itanium(engine, record, parts);
+  Assembly made;
+  made.members.reserve(parts.members.size());
+  for (std::size_t i = 0; i < parts.members.size(); ++i) {
+    made.members.emplace_back(engine.abi().place(parts.frame, made.last, parts.members[i])).index =
+        parts.fields[i];
+  }
+  made.closing = engine.abi().close(parts.frame, made.last);
+  return made;
+}
+
+std::optional<RecordId> overlapping_class(const Unit& unit, const Field& field) {
+  return field.no_unique_address ? unit.record_of(field.type) : std::nullopt;
+}
+
+}  // namespace structlayout

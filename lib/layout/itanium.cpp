@@ -1,0 +1,230 @@
+// Classes under the Itanium C++ ABI, which GCC and Clang follow.
+//
+// First comes the vptr, or the primary base whose vptr the class shares; then the other bases, the data
+// members, and the virtual bases. Each goes after the data so far, which for a base that is not POD leaves
+// out its tail padding. An empty base or [[no_unique_address]] member goes at 0. Whatever would put two empty
+// objects of one type at one address moves on. Tests: test/differential/classes_test.cpp.
+#include <algorithm>
+#include <map>
+
+#include "layout/classes.h"
+
+namespace structlayout {
+namespace {
+
+using Object = EmptyObjects::Object;
+
+class Itanium {
+ public:
+  Itanium(Engine& engine, const Record& record, const Parts& parts)
+      : engine_(engine),
+        unit_(engine.unit()),
+        record_(record),
+        parts_(parts),
+        empties_(engine, record),
+        gcc_(engine.toolchain().target.compiler == Compiler::gcc) {}
+
+  Assembly run() {
+    choose_primary();
+    for (const Base& base : record_.cxx.bases)
+      claim({base.record, base.is_virtual}, {base.record, base.is_virtual}, {});
+    if (primary_) {
+      place_base(*primary_);
+    } else if (record_.cxx.polymorphic || !virtual_bases_.empty()) {
+      place_vptr();
+    }
+    for (const Base& base : record_.cxx.bases) {
+      if (!base.is_virtual && primary_ != Key{base.record, false}) place_base({base.record, false});
+    }
+    std::ranges::stable_sort(made_.members, {}, &Placement::offset);
+    made_.first_field = cursor_;
+    for (std::size_t i = 0; i < parts_.members.size(); ++i) place_field(parts_.fields[i], parts_.members[i]);
+    cursor_.close_unit();
+    cursor_.end = whole_bytes(cursor_.end);
+    made_.as_base.size = std::max(cursor_.end, cursor_.reach);
+    made_.as_base.align = raised(cursor_.align, parts_.frame.declared);
+    for (const RecordId base : virtual_bases_) {
+      if (!claimed_.contains(base)) place_base({base, true});
+    }
+    finish();
+    return std::move(made_);
+  }
+
+ private:
+  using Key = std::pair<RecordId, bool>;  // A direct base or a virtual one, and whether it is virtual.
+
+  const BaseShape& shape_of(RecordId id) { return engine_.layout(id).as_base; }
+
+  // The virtual bases in the order of a walk over the inheritance graph, and those that are primary in some
+  // base.
+  void survey(const Record& record, std::set<RecordId>& seen, std::set<RecordId>& primaries) {
+    for (const Base& base : record.cxx.bases) {
+      if (base.is_virtual && std::ranges::count(virtual_bases_, base.record) == 0)
+        virtual_bases_.push_back(base.record);
+      if (!seen.insert(base.record).second) continue;
+      if (const std::optional<RecordId> primary = shape_of(base.record).primary_virtual_base)
+        primaries.insert(*primary);
+      survey(unit_.records[base.record], seen, primaries);
+    }
+  }
+
+  // The first plain base with a vptr; else the first virtual one that holds nothing but a vptr, and for
+  // choice one that is not yet another's primary base.
+  void choose_primary() {
+    std::set<RecordId> seen;
+    std::set<RecordId> primaries;
+    survey(record_, seen, primaries);
+    for (const Base& base : record_.cxx.bases) {
+      if (base.is_virtual || !shape_of(base.record).has_vptr) continue;
+      primary_ = {base.record, false};
+      return;
+    }
+    std::optional<RecordId>& chosen = made_.as_base.primary_virtual_base;
+    for (const RecordId base : virtual_bases_) {
+      const bool nearly_empty = shape_of(base).has_vptr && shape_of(base).size == unit_.platform.pointer_size;
+      if (nearly_empty && (!chosen || (primaries.contains(*chosen) && !primaries.contains(base))))
+        chosen = base;
+    }
+    if (!chosen) return;
+    primary_ = {*chosen, true};
+    claimed_.insert(*chosen);
+  }
+
+  // A virtual base that is primary in several subobjects lies within the first of them.
+  void claim(Key base, Key owner, Bits offset) {
+    if (base.second && !walked_.insert(base.first).second) return;
+    const RecordLayout& layout = engine_.layout(base.first);
+    if (std::ranges::count(layout.members, Role::virtual_base, &Placement::role) == 0) return;
+    if (const std::optional<RecordId> primary = layout.as_base.primary_virtual_base;
+        primary && claimed_.insert(*primary).second) {
+      lodgers_[owner].push_back({*primary, offset});
+    }
+    for (const Base& inner : unit_.records[base.first].cxx.bases) {
+      const auto placed = std::ranges::find_if(layout.members, [&](const Placement& p) {
+        return p.role == Role::base && p.index == inner.record;
+      });
+      claim({inner.record, inner.is_virtual}, inner.is_virtual ? Key{inner.record, true} : owner,
+            inner.is_virtual ? Bits{} : offset + placed->offset);
+    }
+  }
+
+  void collect(Key base, Bits offset, std::vector<Object>& out) {
+    out.push_back({base.first, offset});
+    for (const Object& lodger : lodgers_[base]) collect({lodger.record, true}, offset + lodger.offset, out);
+  }
+
+  Placement place_block(Role role, Bits size, Align align, bool packed) {
+    Placement placed{.role = role,
+                     .natural = align,
+                     .align = packed ? Align{} : capped(align, parts_.frame.pack.value),
+                     .cause = packed ? AlignCause::packed : AlignCause::type};
+    placed.offset = align_up(cursor_.end, placed.align);
+    placed.size = size;
+    return placed;
+  }
+
+  void place_vptr() {
+    const Bits pointer = unit_.platform.pointer_size;
+    const bool packed = gcc_ ? parts_.frame.packed : record_.packed != Record::Packed::no;
+    const Placement& placed =
+        made_.members.emplace_back(place_block(Role::vptr, pointer, unit_.platform.pointer_align, packed));
+    cursor_.end = placed.end();
+    cursor_.raise(placed.align);
+  }
+
+  void place_base(Key base) {
+    const RecordLayout& layout = engine_.layout(base.first);
+    const bool empty = unit_.records[base.first].cxx.empty;
+    std::vector<Object> objects;
+    collect(base, {}, objects);
+    Placement placed = place_block(base.second ? Role::virtual_base : Role::base,
+                                   empty ? Bits{} : layout.as_base.size, layout.as_base.align, false);
+    placed.index = base.first;
+    placed.rules = engine_.shape(unit_.records[base.first].type).rules;
+    if (empty && empties_.fits(objects, {})) placed.offset = {};
+    for (; !empties_.fits(objects, placed.offset); placed.offset += placed.align.bits())
+      placed.start = Start::distinct;
+    empties_.add(objects, placed.offset, empty);
+    if (empty) cursor_.reach = std::max(cursor_.reach, placed.offset + layout.size);
+    if (!empty) cursor_.end = placed.end();
+    cursor_.raise(placed.align);
+    cursor_.declared |= engine_.shape(unit_.records[base.first].type).declared;
+    made_.members.push_back(placed);
+    for (const Object& lodger : std::span(objects).subspan(1)) {
+      lodged_.push_back(
+          {.role = Role::virtual_base, .index = lodger.record, .offset = placed.offset + lodger.offset});
+    }
+  }
+
+  void place_field(std::uint32_t index, const Member& member) {
+    const Field& field = record_.fields[index];
+    const std::optional<RecordId> overlaps = overlapping_class(unit_, field);
+    const bool empty = overlaps && unit_.records[*overlaps].cxx.empty;
+    const std::vector<Object> objects = empties_.objects_of(field);
+    Cursor next = cursor_;
+    Placement placed = engine_.abi().place(parts_.frame, next, member);
+    placed.index = index;
+    if (empty && empties_.fits(objects, {})) placed.offset = {};
+    if (!record_.is_union()) {
+      for (; !empties_.fits(objects, placed.offset); placed.offset += placed.align.bits())
+        placed.start = Start::distinct;
+      empties_.add(objects, placed.offset, empty);
+    }
+    if (empty) {
+      next.reach = std::max(next.reach, placed.end());
+      placed.size = {};
+      cursor_.close_unit();
+      next.end = whole_bytes(cursor_.end);
+    } else if (!objects.empty()) {
+      padded_end_ = std::max(padded_end_, placed.end());
+      if (overlaps) placed.size = shape_of(*overlaps).data_size;
+      next.end = std::max(cursor_.end, placed.end());
+    }
+    cursor_ = next;
+    made_.members.push_back(placed);
+  }
+
+  bool is_pod() {
+    const auto holds_pod = [&](RecordId inner) { return shape_of(inner).pod; };
+    return gcc_ ? record_.cxx.pod_for_gcc && std::ranges::all_of(unit_.records_within(record_), holds_pod)
+                : record_.cxx.pod;
+  }
+
+  void finish() {
+    BaseShape& shape = made_.as_base;
+    shape.data_size = std::max(cursor_.end, shape.size);
+    cursor_.reach = std::max({cursor_.reach, padded_end_, record_.cxx.empty ? Bits{8} : Bits{}});
+    made_.closing = engine_.abi().close(parts_.frame, cursor_);
+    made_.last = cursor_;
+    made_.members.insert(made_.members.end(), lodged_.begin(), lodged_.end());
+    shape.has_vptr = record_.cxx.polymorphic || !virtual_bases_.empty();
+    shape.largest_empty = record_.cxx.empty ? made_.closing.size : empties_.largest();
+    shape.pod = is_pod();
+    if (gcc_ ? shape.pod : record_.cxx.keeps_tail) shape.size = shape.data_size = made_.closing.size;
+    made_.closing.rules.add_if(shape.pod != record_.cxx.pod, Rule::pod_for_layout);
+  }
+
+  Engine& engine_;
+  const Unit& unit_;
+  const Record& record_;
+  const Parts& parts_;
+  EmptyObjects empties_;
+  bool gcc_;
+  std::optional<Key> primary_;
+  std::vector<RecordId> virtual_bases_;
+  std::set<RecordId> claimed_;
+  std::set<RecordId> walked_;
+  std::map<Key, std::vector<Object>> lodgers_;  // The virtual bases that lie within each base.
+  std::vector<Placement> lodged_;
+  Cursor cursor_;
+  Bits padded_end_;  // Of the members whose tails others may use.
+  Assembly made_;
+};
+
+}  // namespace
+
+Assembly assemble_itanium(Engine& engine, const Record& record, const Parts& parts) {
+  return Itanium(engine, record, parts).run();
+}
+
+}  // namespace structlayout

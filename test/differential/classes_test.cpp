@@ -1,0 +1,155 @@
+// Random hierarchies against the real g++, and against Clang for its Microsoft and other targets.
+#include <map>
+#include <regex>
+#include <set>
+
+#include "differential/random_classes.h"
+#include "model/format.h"
+#include "support/dice.h"
+#include "support/oracle.h"
+
+namespace structlayout {
+namespace {
+
+std::string source_for(bool microsoft) {
+  return random_classes(setting("STRUCTLAYOUT_SEED", 1), setting("STRUCTLAYOUT_RECORDS", 1500), microsoft);
+}
+
+// The class, and those that it uses.
+std::string reproduce(const std::vector<std::string_view>& lines, unsigned index) {
+  std::string out(lines[index]);
+  for (unsigned elder = index; elder-- > index - (index % 10);) {
+    if (std::regex_search(out, std::regex(text("\\bc{}\\b", elder)))) out = text("{}\n{}", lines[elder], out);
+  }
+  return out;
+}
+
+// Only the first wrong class of a family is shown, since the later ones may be built on it.
+void report(const std::string& source, const std::map<unsigned, std::string>& wrong) {
+  const std::vector<std::string_view> lines = split(source, '\n');
+  std::set<unsigned> families;
+  for (const auto& [index, what] : wrong) {
+    if (families.insert(index / 10).second) ADD_FAILURE() << what << "\n" << reproduce(lines, index);
+  }
+}
+
+std::map<unsigned, std::string> mismatches(const rapidjson::Document& document) {
+  std::map<unsigned, std::string> wrong;
+  for (const auto& diagnostic : document["diagnostics"].GetArray()) {
+    if (diagnostic["severity"] == "error")
+      wrong.emplace(diagnostic["line"].GetUint() - 1, diagnostic["message"].GetString());
+  }
+  return wrong;
+}
+
+struct Compiled {
+  const char* target;
+  const char* program;
+  const char* standard;
+};
+
+class RealGxx : public testing::TestWithParam<Compiled> {};
+
+// GCC's dump of a class lists each subobject as "c3 (0x0x7f) 16 empty virtual", with the direct bases first
+// reached. Only virtual bases, which come once, are taken from it; a misplaced plain base moves something
+// else.
+void check_virtual_bases(const std::string& dump, const rapidjson::Value& records,
+                         std::map<unsigned, std::string>& wrong) {
+  std::map<std::pair<std::string, std::string>, std::uint64_t> offsets;
+  std::string current;
+  for (const std::string_view line : split(dump, '\n')) {
+    const std::vector<std::string_view> words = split(trimmed(line), ' ');
+    if (words.front() == "Class") current = words[1];
+    if (words.size() > 3 && words.back() == "virtual")
+      offsets[{current, std::string(words[0])}] = std::stoul(std::string(words[2]));
+  }
+  EXPECT_GT(offsets.size(), 100U);
+  for (const auto& record : records.GetArray()) {
+    for (const auto& base : record["bases"].GetArray()) {
+      if (!base["virtual"].GetBool() ||
+          offsets.at({record["name"].GetString(), base["name"].GetString()}) * 8 ==
+              base["bit_offset"].GetUint64())
+        continue;
+      wrong.emplace(record["line"].GetUint() - 1,
+                    text("the virtual base {} is not at bit {}", base["name"].GetString(),
+                         base["bit_offset"].GetUint64()));
+    }
+  }
+}
+
+TEST_P(RealGxx, AgreesOnRandomHierarchies) {
+  const auto [target, program, standard] = GetParam();
+  REQUIRE_INSTALLED(program);
+  const Sandbox box;
+  const std::string source = source_for(false);
+  box.write("s.hpp", source);
+  const rapidjson::Document document =
+      box.run(text("s.hpp --format=json --target={} -- {}", target, standard)).json();
+  const rapidjson::Value& records = document["results"][0]["records"];
+  std::vector<std::string> questions;
+  std::vector<std::pair<unsigned, std::uint64_t>> ours;
+  for (const auto& record : records.GetArray()) {
+    const auto ask = [&](std::string question, std::uint64_t answer) {
+      questions.push_back(std::move(question));
+      ours.emplace_back(record["line"].GetUint() - 1, answer);
+    };
+    ask(text("sizeof({})", record["name"].GetString()), record["size"].GetUint64());
+    ask(text("alignof({})", record["name"].GetString()), record["align"].GetUint64());
+    for (const auto& field : record["fields"].GetArray()) {
+      if (!field["bit_field"].GetBool())
+        ask(text("__builtin_offsetof({}, {})", record["name"].GetString(), field["name"].GetString()),
+            field["bit_offset"].GetUint64() / 8);
+    }
+  }
+  const std::vector<std::uint64_t> real =
+      evaluate(box, source, questions, text("{} {} -xc++ -fdump-lang-class=dump", program, standard));
+  std::map<unsigned, std::string> wrong = mismatches(document);
+  for (std::size_t i = 0; i < real.size(); ++i) {
+    if (real[i] != ours[i].second)
+      wrong.emplace(ours[i].first, text("{} is {}, not {}", questions[i], real[i], ours[i].second));
+  }
+  check_virtual_bases(box.read("dump"), records, wrong);
+  report(source, wrong);
+}
+INSTANTIATE_TEST_SUITE_P(Targets, RealGxx,
+                         testing::Values(Compiled{"linux-x64", "x86_64-linux-gnu-g++-12", "-std=c++20"},
+                                         Compiled{"linux-x86", "i686-linux-gnu-g++-12", "-std=c++17"}),
+                         [](const auto& row) { return as_identifier(row.param.target); });
+
+class ClangClasses : public testing::TestWithParam<const char*> {};
+
+TEST_P(ClangClasses, PassTheCrossCheck) {
+  const Sandbox box;
+  const std::string source = source_for(std::string_view(GetParam()).starts_with("win"));
+  box.write("s.hpp", source);
+  const rapidjson::Document document =
+      box.run(text("s.hpp --format=json --target={} -- -std=c++20", GetParam())).json();
+  EXPECT_GT(document["results"][0]["records"].Size(), 100U);
+  report(source, mismatches(document));
+}
+INSTANTIATE_TEST_SUITE_P(Targets, ClangClasses,
+                         testing::Values("win32", "win64", "win-arm64", "macos", "android-arm", "wasm32",
+                                         "mingw64", "cortex-m"),
+                         [](const auto& row) { return as_identifier(row.param); });
+
+TEST(Libraries, EveryClassPassesTheCrossCheckAndCompilesAsAsserted) {
+  REQUIRE_INSTALLED("g++");
+  const Sandbox box;
+  std::string source;
+  for (const std::string_view header :
+       split("string map variant tuple sstream regex fmt/format.h fmt/chrono.h CLI/CLI.hpp", ' '))
+    append(source, "#include <{}>\n", header);
+  box.write("all.hpp", source +
+                           "struct use { std::map<int, std::string> m; std::variant<int, std::regex> v; "
+                           "std::tuple<char, std::less<int>, long> t; std::stringstream s; };");
+  const Outcome outcome = box.run("all.hpp --all --summary");
+  EXPECT_EQ(outcome.exit, 0) << outcome.err;
+  EXPECT_GT(std::ranges::count(outcome.out, '\n'), 3000);
+  EXPECT_THAT(box.shell("structlayout asserts all.hpp -r use -r 'CLI::*' -r 'std::basic_*stream<char>' --all "
+                        "-o pins.h && g++ -std=c++17 -Werror -fsyntax-only -xc++ -include all.hpp pins.h"),
+              Says(0, ""));
+}
+
+}  // namespace
+
+}  // namespace structlayout

@@ -1,0 +1,91 @@
+#include "differential/random_classes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "model/format.h"
+#include "support/dice.h"
+
+namespace structlayout {
+namespace {
+
+constexpr unsigned kFamily = 10;  // A class uses only the earlier ones of its family.
+
+class Generator {
+ public:
+  Generator(std::uint64_t seed, bool microsoft) : dice_(seed), microsoft_(microsoft) {}
+
+  std::string next(unsigned index) {
+    index_ = index;
+    std::string attributes;
+    if (dice_.percent(5)) attributes += " alignas(32)";
+    if (microsoft_ && dice_.percent(15)) attributes += " __declspec(empty_bases)";
+    if (!microsoft_ && dice_.percent(4)) attributes += " __attribute__((packed))";
+    const std::string inherited = bases();
+    std::string body = functions();
+    for (unsigned left = dice_.percent(40) ? 0 : dice_.between(1, 3); left > 0; --left)
+      body += member(text("m{}_{}", index, left));
+    std::string line = text("struct{} c{}{} {{{} }};", attributes, index, inherited, body);
+    if (dice_.percent(10))
+      line = text("_Pragma(\"pack(push, {})\") {} _Pragma(\"pack(pop)\")", dice_.power_of_two(2), line);
+    if (microsoft_ && dice_.percent(8))
+      line = text("__pragma(vtordisp(push, {})) {} __pragma(vtordisp(pop))", 2 * dice_.between(0, 1), line);
+    return line + "\n";
+  }
+
+ private:
+  bool has_elders() const { return index_ % kFamily != 0; }
+  unsigned elder() { return index_ - dice_.between(1, index_ % kFamily); }
+
+  std::string bases() {
+    std::set<unsigned> taken;
+    std::vector<std::string> list;
+    for (unsigned left = has_elders() ? dice_.between(0, 3) : 0; left > 0; --left) {
+      const unsigned base = elder();
+      if (taken.insert(base).second) list.push_back(text("{}c{}", dice_.percent(30) ? "virtual " : "", base));
+    }
+    shared_.resize(index_ + 1);
+    shared_[index_] = std::ranges::any_of(taken, [&](unsigned base) { return shared_[base]; });
+    return list.empty() ? "" : " : " + join(list, ", ");
+  }
+
+  // Whatever inherits f() overrides it, so that it always has one final overrider.
+  std::string functions() {
+    std::string out;
+    if (dice_.percent(10)) shared_[index_] = true;
+    if (shared_[index_]) out += " virtual void f();";
+    if (dice_.percent(12)) append(out, " virtual void g{}();", index_);
+    if (dice_.percent(30)) append(out, " c{}(){};", index_, dice_.percent(25) ? " = default" : "");
+    return out;
+  }
+
+  std::string member(const std::string& name) {
+    if (has_elders() && dice_.percent(30)) {
+      const bool overlaps = dice_.percent(45);
+      const char* attribute = microsoft_ ? "[[msvc::no_unique_address]] " : "[[no_unique_address]] ";
+      return text(" {}c{} {}{};", overlaps ? attribute : "", elder(), name,
+                  !overlaps && dice_.percent(20) ? "[2]" : "");
+    }
+    if (dice_.percent(12)) return text(" int {} : {};", name, dice_.between(1, 20));
+    if (dice_.percent(4)) return text(" int c{}::*{};", index_, name);
+    return text(" {} {};",
+                dice_.one_of<std::string>({"char", "char", "short", "int", "double", "long long", "void *"}),
+                name);
+  }
+
+  Dice dice_;
+  bool microsoft_;
+  unsigned index_ = 0;
+  std::vector<bool> shared_;  // By class: whether it has f().
+};
+
+}  // namespace
+
+std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft) {
+  Generator generator(seed, microsoft);
+  std::string out;
+  for (unsigned i = 0; i < count; ++i) out += generator.next(i);
+  return out;
+}
+
+}  // namespace structlayout

@@ -1,0 +1,11 @@
+// A header of random class hierarchies, one class to a line, named c0, c1 and so on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace structlayout {
+
+std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft);
+
+}  // namespace structlayout
