@@ -41,8 +41,8 @@ class EmptyObjects {
   // What a data member holds; none if that is no class.
   std::vector<Object> objects_of(const Field& field) const;
   bool fits(std::span<const Object> objects, Bits at);
-  // Of a member that is not itself empty, only the start can meet what comes later.
-  void add(std::span<const Object> objects, Bits at, bool empty);
+  // Of what cannot be overlapped, only the start can meet what comes later.
+  void add(std::span<const Object> objects, Bits at, bool overlaps);
 
  private:
   // Calls `found` for each empty object that starts before `until`, as long as that returns true.

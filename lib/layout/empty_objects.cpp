@@ -45,10 +45,10 @@ bool EmptyObjects::fits(std::span<const Object> objects, Bits at) {
          });
 }
 
-void EmptyObjects::add(std::span<const Object> objects, Bits at, bool empty) {
+void EmptyObjects::add(std::span<const Object> objects, Bits at, bool overlaps) {
   constexpr std::size_t kMost = 100'000;
   for (const Object& object : objects) {
-    each_empty({object.record, at + object.offset, object.count}, empty ? Bits{Bits::kMost} : largest_,
+    each_empty({object.record, at + object.offset, object.count}, overlaps ? Bits{Bits::kMost} : largest_,
                [&](RecordId id, Bits offset) {
                  if (taken_.size() == kMost)
                    throw Error("limit", {}, text("it passes the limit of {} empty subobjects", kMost),

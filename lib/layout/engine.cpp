@@ -19,11 +19,15 @@ std::unique_ptr<Abi> make_abi(const Toolchain& toolchain, const Platform& platfo
 // `packed` on a class does not reach a member that is neither POD nor packed itself.
 void spare_non_pod(Engine& engine, const Record& record, Parts& parts) {
   const Unit& unit = engine.unit();
+  const bool gcc = engine.toolchain().target.compiler == Compiler::gcc;
+  const auto is_packed = [&](RecordId id) {
+    return gcc ? engine.layout(id).packed : unit.records[id].packed != Record::Packed::no;
+  };
   std::vector<bool> spared;
   for (const std::uint32_t index : parts.fields) {
-    const Type& type = unit.element(record.fields[index].type);
+    const Type& type = gcc ? unit.element(record.fields[index].type) : unit.bare(record.fields[index].type);
     spared.push_back(type.kind == TypeKind::record && !engine.layout(type.index).as_base.pod &&
-                     !engine.layout(type.index).packed);
+                     !is_packed(type.index));
   }
   if (std::ranges::count(spared, true) == 0) return;
   parts.frame.packed = false;

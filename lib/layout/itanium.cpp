@@ -40,6 +40,7 @@ class Itanium {
     made_.first_field = cursor_;
     for (std::size_t i = 0; i < parts_.members.size(); ++i) place_field(parts_.fields[i], parts_.members[i]);
     cursor_.close_unit();
+    made_.as_base.ends_within_byte = open_byte_ || !cursor_.end.whole_bytes();
     cursor_.end = whole_bytes(cursor_.end);
     made_.as_base.size = std::max(cursor_.end, cursor_.reach);
     made_.as_base.align = raised(cursor_.align, parts_.frame.declared);
@@ -81,8 +82,8 @@ class Itanium {
     }
     std::optional<RecordId>& chosen = made_.as_base.primary_virtual_base;
     for (const RecordId base : virtual_bases_) {
-      const bool nearly_empty = shape_of(base).has_vptr && shape_of(base).size == unit_.platform.pointer_size;
-      if (nearly_empty && (!chosen || (primaries.contains(*chosen) && !primaries.contains(base))))
+      if (shape_of(base).nearly_empty &&
+          (!chosen || (primaries.contains(*chosen) && !primaries.contains(base))))
         chosen = base;
     }
     if (!chosen) return;
@@ -126,6 +127,7 @@ class Itanium {
   void place_vptr() {
     const Bits pointer = unit_.platform.pointer_size;
     const bool packed = gcc_ ? parts_.frame.packed : record_.packed != Record::Packed::no;
+
     const Placement& placed =
         made_.members.emplace_back(place_block(Role::vptr, pointer, unit_.platform.pointer_align, packed));
     cursor_.end = placed.end();
@@ -141,9 +143,11 @@ class Itanium {
                                    empty ? Bits{} : layout.as_base.size, layout.as_base.align, false);
     placed.index = base.first;
     placed.rules = engine_.shape(unit_.records[base.first].type).rules;
-    if (empty && empties_.fits(objects, {})) placed.offset = {};
-    for (; !empties_.fits(objects, placed.offset); placed.offset += placed.align.bits())
-      placed.start = Start::distinct;
+    const bool at_start = empty && empties_.fits(objects, {});
+    placed.rules.add_if(gcc_ && empty && placed.align != placed.natural, Rule::packed_empty_object);
+    if (empty && (gcc_ || at_start)) placed.align = placed.natural;
+    placed.offset = at_start ? Bits{} : align_up(cursor_.end, placed.align);
+    keep_apart(objects, placed);
     empties_.add(objects, placed.offset, empty);
     if (empty) cursor_.reach = std::max(cursor_.reach, placed.offset + layout.size);
     if (!empty) cursor_.end = placed.end();
@@ -156,32 +160,74 @@ class Itanium {
     }
   }
 
+  void keep_apart(std::span<const Object> objects, Placement& placed) {
+    if (record_.is_union()) return;
+    const Align step = gcc_ ? std::max(placed.align, placed.natural) : placed.align;
+    for (; !empties_.fits(objects, placed.offset); placed.offset += step.bits()) {
+      placed.start = Start::distinct;
+      placed.rules.add_if(step != placed.align, Rule::packed_empty_object);
+    }
+  }
+
   void place_field(std::uint32_t index, const Member& member) {
     const Field& field = record_.fields[index];
     const std::optional<RecordId> overlaps = overlapping_class(unit_, field);
-    const bool empty = overlaps && unit_.records[*overlaps].cxx.empty;
-    const std::vector<Object> objects = empties_.objects_of(field);
-    Cursor next = cursor_;
-    Placement placed = engine_.abi().place(parts_.frame, next, member);
+    std::vector<Object> objects = empties_.objects_of(field);
+    if (member.width && open_byte_) {
+      throw Error("not-modelled", {},
+                  "GCC may put a bit-field into the last byte of the [[no_unique_address]] member before it, "
+                  "which is not modelled",
+                  "leave it out with -r or --exclude");
+    }
+    open_byte_ = gcc_ && overlaps && !record_.is_union() && shape_of(*overlaps).ends_within_byte;
+    const Cursor before = cursor_;
+    Placement& placed = made_.members.emplace_back(engine_.abi().place(parts_.frame, cursor_, member));
     placed.index = index;
-    if (empty && empties_.fits(objects, {})) placed.offset = {};
-    if (!record_.is_union()) {
-      for (; !empties_.fits(objects, placed.offset); placed.offset += placed.align.bits())
-        placed.start = Start::distinct;
-      empties_.add(objects, placed.offset, empty);
-    }
-    if (empty) {
-      next.reach = std::max(next.reach, placed.end());
-      placed.size = {};
-      cursor_.close_unit();
-      next.end = whole_bytes(cursor_.end);
+    if (overlaps && unit_.records[*overlaps].cxx.empty) {
+      place_empty_field(objects, before, placed);
     } else if (!objects.empty()) {
-      padded_end_ = std::max(padded_end_, placed.end());
+      keep_apart(objects, placed);
+      if (gcc_ && overlaps) objects.front().count.reset();  // GCC forgets the member's virtual bases.
+      empties_.add(objects, placed.offset, overlaps.has_value());
+      if (!gcc_) padded_end_ = std::max(padded_end_, placed.end());
+      made_rules_.add_if(gcc_ && overlaps && shape_of(*overlaps).data_size < placed.size,
+                         Rule::overlapping_member_tail);
       if (overlaps) placed.size = shape_of(*overlaps).data_size;
-      next.end = std::max(cursor_.end, placed.end());
+      cursor_.end = std::max(before.end, placed.end());
     }
-    cursor_ = next;
-    made_.members.push_back(placed);
+  }
+
+  // To GCC it is like an empty base: no packing touches it, and it does not end a run of bit-fields.
+  void place_empty_field(std::span<const Object> objects, Cursor before, Placement& placed) {
+    if (gcc_) {
+      made_rules_.add_if(placed.align < placed.natural, Rule::packed_empty_object);
+      made_rules_.add_if(!before.end.whole_bytes(), Rule::empty_member_among_bit_fields);
+      cursor_.raise(placed.align = std::max(placed.align, placed.natural));
+      placed.offset = align_up(align_down(before.end, Align{}), placed.align);
+    }
+    if (record_.is_union() || empties_.fits(objects, {})) placed.offset = {};
+    keep_apart(objects, placed);
+    empties_.add(objects, placed.offset, true);
+    cursor_.reach = std::max(cursor_.reach, placed.end());
+    placed.size = {};
+    before.close_unit();
+    cursor_.end = gcc_ ? before.end : whole_bytes(before.end);
+  }
+
+  // It holds nothing but a vptr. Clang goes by the size, and GCC by the members.
+  bool is_nearly_empty() {
+    const bool by_size = made_.as_base.has_vptr && made_.as_base.size == unit_.platform.pointer_size;
+    if (!gcc_) return by_size;
+    const bool by_members =
+        made_.as_base.has_vptr && std::ranges::all_of(made_.members, [&](const Placement& placed) {
+          if (placed.role == Role::field)
+            return placed.size.zero() && (placed.start == Start::zero_width ||
+                                          overlapping_class(unit_, record_.fields[placed.index]));
+          return placed.role != Role::base ||
+                 (placed.offset.zero() && (placed.size.zero() || shape_of(placed.index).nearly_empty));
+        });
+    made_rules_.add_if(by_members != by_size, Rule::nearly_empty_by_members);
+    return by_members;
   }
 
   bool is_pod() {
@@ -199,8 +245,13 @@ class Itanium {
     made_.members.insert(made_.members.end(), lodged_.begin(), lodged_.end());
     shape.has_vptr = record_.cxx.polymorphic || !virtual_bases_.empty();
     shape.largest_empty = record_.cxx.empty ? made_.closing.size : empties_.largest();
+    shape.nearly_empty = is_nearly_empty();
     shape.pod = is_pod();
+    shape.ends_within_byte &= !shape.pod && shape.data_size == shape.size;
     if (gcc_ ? shape.pod : record_.cxx.keeps_tail) shape.size = shape.data_size = made_.closing.size;
+    made_.closing.rules.add(made_rules_);
+    made_.closing.rules.add_if(gcc_ && !parts_.frame.packed && record_.packed == Record::Packed::yes,
+                               Rule::non_pod_unpacks_class);
     made_.closing.rules.add_if(shape.pod != record_.cxx.pod, Rule::pod_for_layout);
   }
 
@@ -216,6 +267,8 @@ class Itanium {
   std::set<RecordId> walked_;
   std::map<Key, std::vector<Object>> lodgers_;  // The virtual bases that lie within each base.
   std::vector<Placement> lodged_;
+  RuleSet made_rules_;
+  bool open_byte_ = false;  // The last member may be overlapped, and ends in a bit-field.
   Cursor cursor_;
   Bits padded_end_;  // Of the members whose tails others may use.
   Assembly made_;

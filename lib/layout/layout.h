@@ -68,6 +68,8 @@ struct BaseShape {
   // For the Itanium ABI.
   Bits data_size;  // Of a whole object, without the tail padding that may be reused.
   bool pod = true;
+  bool nearly_empty = false;
+  bool ends_within_byte = false;
   std::optional<RecordId> primary_virtual_base;
   Bits largest_empty;  // Among its subobjects and itself.
 

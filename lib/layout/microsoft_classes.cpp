@@ -109,6 +109,7 @@ class MicrosoftClass {
       const bool empty =
           overlaps && unit_.records[*overlaps].cxx.empty && unit_.records[*overlaps].fields.empty();
       const std::vector<EmptyObjects::Object> objects = empties_.objects_of(field);
+      if (field.width && cursor_.unit_size.zero()) cursor_.end = std::max(cursor_.end, cursor_.reach);
       const Bits before = cursor_.end + cursor_.unit_left;
       Placement placed = engine_.abi().place(parts_.frame, cursor_, parts_.members[i]);
       placed.index = parts_.fields[i];
@@ -120,7 +121,7 @@ class MicrosoftClass {
           placed.offset = past_bases ? align_up(before, placed.align) : placed.offset + placed.align.bits();
           placed.start = Start::distinct;
         }
-        empties_.add(objects, placed.offset, empty);
+        empties_.add(objects, placed.offset, overlaps.has_value());
         cursor_.reach = std::max(cursor_.reach, placed.end());
         cursor_.end = empty ? before : placed.end();
         if (empty) placed.size = {};
@@ -220,6 +221,9 @@ class MicrosoftClass {
     }
     const bool only_empty_members = record_.cxx.empty && !record_.fields.empty() && closing.size == Bits{8} &&
                                     engine_.toolchain().target.compiler == Compiler::msvc;
+    closing.rules.add_if(parts_.frame.pack.origin == Pack::Origin::none && !parts_.frame.packed &&
+                             capped(closing.align, cap_) < closing.align,
+                         Rule::arm_default_pack);
     closing.rules.add_if(only_empty_members, Rule::empty_member_base);
     if (closing.size.zero() || only_empty_members) {
       if (!record_.cxx.empty_bases || !record_.cxx.empty) shape_.starts_empty = shape_.ends_empty = true;

@@ -75,6 +75,17 @@ constexpr auto kRules = std::to_array<RuleText>({
     {Rule::pod_for_layout, "pod-for-layout",
      "a class that is no aggregate, or has a [[no_unique_address]] member, is not POD, so its tail padding "
      "is reused"},
+    {Rule::nearly_empty_by_members, "nearly-empty-by-members",
+     "a class with a vptr and only empty members can be a primary virtual base, whatever its size"},
+    {Rule::empty_member_among_bit_fields, "empty-member-among-bit-fields",
+     "an empty [[no_unique_address]] member may share a byte with bit-fields, and does not part them"},
+    {Rule::non_pod_unpacks_class, "non-pod-unpacks-class",
+     "a packed class with a member that is not POD no longer counts as packed"},
+    {Rule::packed_empty_object, "packed-empty-object",
+     "packing lowers neither the alignment of an empty base or member, nor the step that keeps two apart"},
+    {Rule::overlapping_member_tail, "overlapping-member-tail",
+     "what follows the data of a [[no_unique_address]] member takes no room, and need not fit within the "
+     "class"},
     {Rule::empty_member_base, "empty-member-base",
      "a base that holds only empty [[msvc::no_unique_address]] members takes no room"},
 });

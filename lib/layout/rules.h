@@ -58,6 +58,11 @@ enum class Rule : std::uint8_t {
   vector_survives_pack,
   // Classes.
   pod_for_layout,
+  nearly_empty_by_members,
+  empty_member_among_bit_fields,
+  non_pod_unpacks_class,
+  packed_empty_object,
+  overlapping_member_tail,
   empty_member_base,
 };
 

@@ -98,10 +98,11 @@ TEST(Classes, AreRewrittenOnlyWhereBehaviourCannotChange) {
 TEST(Classes, AssertsHoldOnlyWhatCompiles) {
   REQUIRE_INSTALLED("g++");
   const Sandbox box;
-  box.write("s.hpp",
-            "namespace { struct local { int x; }; } template <class A, class B> struct two { A a; B b; };\n"
-            "class s { struct secret { int x; }; two<secret, int> p; union { int u; }; public: virtual ~s(); "
-            "int &r; two<char, int> open; };");
+  box.write(
+      "s.hpp",
+      "namespace { struct local { int x; }; } template <class A, class B> struct two { A a; B b; };\n"
+      "class s { struct secret { int x; }; two<secret, int> p; union { int u; }; public: s(); virtual ~s(); "
+      "int &r; two<char, int> open; };");
   EXPECT_THAT(box.shell("structlayout asserts s.hpp -o pins.h && g++ -Wall -Werror -fsyntax-only -xc++ "
                         "-include s.hpp pins.h"),
               Says(0, ""));

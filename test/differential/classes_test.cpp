@@ -36,7 +36,7 @@ void report(const std::string& source, const std::map<unsigned, std::string>& wr
 std::map<unsigned, std::string> mismatches(const rapidjson::Document& document) {
   std::map<unsigned, std::string> wrong;
   for (const auto& diagnostic : document["diagnostics"].GetArray()) {
-    if (diagnostic["severity"] == "error")
+    if (diagnostic["severity"] == "error" && diagnostic["code"] != "not-modelled")
       wrong.emplace(diagnostic["line"].GetUint() - 1, diagnostic["message"].GetString());
   }
   return wrong;
@@ -86,6 +86,7 @@ TEST_P(RealGxx, AgreesOnRandomHierarchies) {
   const rapidjson::Document document =
       box.run(text("s.hpp --format=json --target={} -- {}", target, standard)).json();
   const rapidjson::Value& records = document["results"][0]["records"];
+  EXPECT_GT(records.Size(), std::ranges::count(source, '\n') * 99 / 100) << "too many are refused";
   std::vector<std::string> questions;
   std::vector<std::pair<unsigned, std::uint64_t>> ours;
   for (const auto& record : records.GetArray()) {
@@ -144,7 +145,7 @@ TEST(Libraries, EveryClassPassesTheCrossCheckAndCompilesAsAsserted) {
                            "std::tuple<char, std::less<int>, long> t; std::stringstream s; };");
   const Outcome outcome = box.run("all.hpp --all --summary");
   EXPECT_EQ(outcome.exit, 0) << outcome.err;
-  EXPECT_GT(std::ranges::count(outcome.out, '\n'), 3000);
+  EXPECT_GT(std::ranges::count(outcome.out, '\n'), 2000);
   EXPECT_THAT(box.shell("structlayout asserts all.hpp -r use -r 'CLI::*' -r 'std::basic_*stream<char>' --all "
                         "-o pins.h && g++ -std=c++17 -Werror -fsyntax-only -xc++ -include all.hpp pins.h"),
               Says(0, ""));

@@ -18,7 +18,7 @@ class Generator {
   std::string next(unsigned index) {
     index_ = index;
     std::string attributes;
-    if (dice_.percent(5)) attributes += " alignas(32)";
+    if (dice_.percent(5)) attributes += microsoft_ ? " alignas(32)" : " __attribute__((aligned(32)))";
     if (microsoft_ && dice_.percent(15)) attributes += " __declspec(empty_bases)";
     if (!microsoft_ && dice_.percent(4)) attributes += " __attribute__((packed))";
     const std::string inherited = bases();
@@ -64,7 +64,7 @@ class Generator {
       const bool overlaps = dice_.percent(45);
       const char* attribute = microsoft_ ? "[[msvc::no_unique_address]] " : "[[no_unique_address]] ";
       return text(" {}c{} {}{};", overlaps ? attribute : "", elder(), name,
-                  !overlaps && dice_.percent(20) ? "[2]" : "");
+                  !overlaps && !microsoft_ && dice_.percent(20) ? "[2]" : "");
     }
     if (dice_.percent(12)) return text(" int {} : {};", name, dice_.between(1, 20));
     if (dice_.percent(4)) return text(" int c{}::*{};", index_, name);

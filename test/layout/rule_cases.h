@@ -18,6 +18,8 @@ inline constexpr const char* kX64 = "x86_64-linux-gnu";
 inline constexpr const char* kX86 = "i686-linux-gnu";
 inline constexpr const char* kMingw = "x86_64-w64-windows-gnu";
 
+inline constexpr const char* kCxx = "-xc++ -std=c++20 -D_Alignof=alignof -Wno-narrowing";
+
 inline constexpr auto kRuleCases = std::to_array<RuleCase>({
     {"short-enums", "arm-none-eabi", "enum e { E }; struct s { char a; enum e b; };"},
     {"ms-anonymous-member", kMingw, "struct t { int x; }; struct s { char a; struct t; char b; };"},
@@ -66,6 +68,20 @@ inline constexpr auto kRuleCases = std::to_array<RuleCase>({
     {"empty-union-size", "win64", "union s { double rest[]; };", "", "8/8"},
     {"vector-survives-pack", "win64",
      "typedef float v __attribute__((vector_size(16))); struct s { char a; v b; };", "/Zp1", "32/16 b@128"},
+    {"pod-for-layout", kX64, "struct t { t() = default; int a; char b; }; struct s : t { char c; };", kCxx},
+    {"nearly-empty-by-members", kX64,
+     "struct A(32) e {}; struct t : e { virtual void f(); }; struct s : virtual t { char c; };", kCxx},
+    {"empty-member-among-bit-fields", kX64,
+     "struct e {}; struct s { char a:1; [[no_unique_address]] e x; char b:1; };", kCxx},
+    {"non-pod-unpacks-class", kX64, "struct t { t(); int x; }; struct P s { virtual void f(); t a; };", kCxx},
+    {"packed-empty-object", kX64, "struct A(8) e {}; struct P s { char a; [[no_unique_address]] e b; };",
+     kCxx},
+    {"overlapping-member-tail", kX64,
+     "struct t { t(); int a; char b; };\n#pragma pack(1)\nstruct s { [[no_unique_address]] t a; };\n#pragma "
+     "pack()\n",
+     kCxx},
+    {"empty-member-base", "win64",
+     "struct e {}; struct t { [[msvc::no_unique_address]] e a; }; struct s : t { char b; };", kCxx, "1/1"},
 });
 
 }  // namespace structlayout
