@@ -3,8 +3,9 @@ structlayout_library(layout USES model)
 structlayout_library(frontend USES model)
 structlayout_library(compare USES layout)
 structlayout_library(reorder USES layout)
+structlayout_library(heap USES layout)
 structlayout_library(analysis USES frontend compare reorder)
-structlayout_library(report USES compare reorder)
+structlayout_library(report USES compare reorder heap)
 
 # Only the front end sees Clang, which is built without run-time type information.
 target_link_libraries(frontend PRIVATE clang_libraries)

@@ -119,6 +119,8 @@ void Viewer::describe_field(const Field& field, MemberView& member) {
   member.type = unit.spellings[field.spelling];
   member.bit_field = field.width.has_value();
   member.flexible = unit.bare(field.type).kind == TypeKind::array && !unit.bare(field.type).count;
+  if (const Type& type = unit.bare(field.type); type.kind == TypeKind::array)
+    member.stride = engine_.shape(type.inner).size;
   member.anonymous = field.anonymous_record();
   if (member.anonymous) {
     const Record& inner = unit.records[element.index];

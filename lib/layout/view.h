@@ -26,6 +26,7 @@ struct MemberView {
   bool nameable = true;
   TypeKind element = TypeKind::void_type;  // Of its type, beneath any arrays.
   Bits element_size;
+  Bits stride;  // From one index to the next, if it is an array.
   Align natural;
   Align align;
   std::optional<Align> pack;

@@ -7,6 +7,8 @@ namespace structlayout::limits {
 
 inline constexpr std::uint64_t kFileBytes = std::uint64_t{64} << 20;
 inline constexpr std::uint64_t kLockBytes = std::uint64_t{512} << 20;
+inline constexpr std::uint64_t kTraceBytes = std::uint64_t{256} << 20;
+inline constexpr std::uint64_t kHeapBytes = std::uint64_t{1} << 30;
 inline constexpr std::uint64_t kObjectBytes = std::uint64_t{1} << 56;
 inline constexpr unsigned kBraceDepth = 256;
 inline constexpr unsigned kTypeDepth = 1024;

@@ -19,6 +19,7 @@ struct SizeChange {
   const Target* target;
   Bits now;
   Bits best;
+  Bits pointer_size;
 };
 
 struct Suggestion {

@@ -29,12 +29,22 @@ std::string ReorderReport::summary() const {
   return out + ".";
 }
 
-std::vector<std::string> suggestion_lines(const Suggestion& record) {
+Cost ReorderReport::heap_cost(const SizeChange& on, Bits size) const {
+  return cost_of(allocator.empty() ? usual_allocator(*on.target) : allocator_named(allocator), size.bytes(),
+                 machine_of(*on.target, on.pointer_size));
+}
+
+std::vector<std::string> suggestion_lines(const Suggestion& record, const ReorderReport& report) {
   std::vector<std::string> lines;
   for (const SizeChange& size : record.sizes) {
+    const Cost now = report.heap_cost(size, size.now);
+    const std::uint64_t best = report.heap_cost(size, size.best).block.size;
+    const std::string heap =
+        best == now.block.size ? text("stays {}", best) : text("{} -> {}", now.block.size, best);
     lines.push_back(size.best == size.now
                         ? text("stays {} on {}", size_text(size.now), size.target->name)
-                        : text("{} -> {} on {}", size.now.bytes(), size_text(size.best), size.target->name));
+                        : text("{} -> {} on {}; a {} block {}", size.now.bytes(), size_text(size.best),
+                               size.target->name, now.allocator->name, heap));
   }
   lines.push_back("order: " + name_list(record.order));
   lines.push_back("moves: " + name_list(record.moved));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/change.h"
+#include "heap/cost.h"
 #include "reorder/suggestion.h"
 #include "report/layouts.h"
 
@@ -20,13 +21,17 @@ struct ReorderReport {
   Diagnostics diagnostics;
   DiagramOptions diagram;
 
+  std::string allocator;  // Empty for each target's usual one.
+
+  // What a record of this size takes on the heap.
+  Cost heap_cost(const SizeChange& on, Bits size) const;
   bool shows(const Suggestion& record) const { return record.saving() >= min_saving; }
   // "2 of 9 records can be smaller."
   std::string summary() const;
 };
 
 // What is said of a record above its diagrams, a line for each: its sizes, the order, what stays and why.
-std::vector<std::string> suggestion_lines(const Suggestion& record);
+std::vector<std::string> suggestion_lines(const Suggestion& record, const ReorderReport& report);
 std::vector<Panel> panels_of(const Suggestion& record);
 
 void write_reorder_text(const ReorderReport& report, Output& out);

@@ -22,6 +22,10 @@ std::span<const CommandRow> all_commands() {
        "structlayout asserts wire.h --target=cortex-m,win64 -o wire_asserts.h", true, make_asserts},
       {"reorder", "Find the smallest order of members, and apply it", "structlayout reorder foo.h --diff",
        true, make_reorder},
+      {"heap", "Say what one object really costs after malloc",
+       "structlayout heap foo.h --allocator=glibc,jemalloc --count=100000", true, make_heap},
+      {"replay", "Say what an allocation trace does to a heap",
+       "structlayout replay queue.rep --policy=explicit --at=5", true, make_replay},
       {"targets", "List the known targets, and what each is verified against", "structlayout targets", false,
        make_targets},
   });

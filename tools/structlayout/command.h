@@ -42,6 +42,8 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_asserts();
 std::unique_ptr<Command> make_reorder();
+std::unique_ptr<Command> make_heap();
+std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_targets();
 
 }  // namespace structlayout

@@ -21,7 +21,10 @@ DiagramStyle suited_style(const Picture& picture, std::size_t width) {
 
 void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& options) {
   if (options.style == DiagramStyle::none || record.size.zero()) return;
-  Picture picture = picture_of(record, options.expand ? depth_to_open(record) : 0);
+  draw_picture(pen, picture_of(record, options.expand ? depth_to_open(record) : 0), record, options);
+}
+
+void draw_picture(Pen& pen, Picture picture, const RecordView& record, const DiagramOptions& options) {
   const std::size_t left_out = picture.left_out;
   const auto row = [&](unsigned usual) { return options.row != 0 ? options.row : usual; };
   switch (options.style == DiagramStyle::automatic ? suited_style(picture, pen.width()) : options.style) {

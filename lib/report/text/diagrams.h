@@ -11,6 +11,9 @@ namespace structlayout {
 // The style asked for, or the one that suits the record and the width. Draws nothing for an empty record.
 void draw_diagram(Pen& pen, const RecordView& record, const DiagramOptions& options);
 
+// The same for a picture that holds the record, and is not empty.
+void draw_picture(Pen& pen, Picture picture, const RecordView& record, const DiagramOptions& options);
+
 // Each under its caption, all in one style so that they can be compared.
 void draw_panels(Pen& pen, const std::vector<Panel>& panels, DiagramOptions options);
 

@@ -17,7 +17,7 @@ void write_reorder_text(const ReorderReport& report, Output& out) {
         .fill(3, ' ')
         .wrapped(text("{}   saves {}", to_string(record.place), counted(record.saving(), "byte")), 2)
         .end();
-    for (const std::string& line : suggestion_lines(record)) pen.move_to(2).line(line);
+    for (const std::string& line : suggestion_lines(record, report)) pen.move_to(2).line(line);
     if (report.diagram.style == DiagramStyle::none) pen.end();
     draw_panels(pen, panels_of(record), report.diagram);
   });

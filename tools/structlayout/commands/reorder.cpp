@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "allocator_option.h"
 #include "analysis/rewriting.h"
 #include "command.h"
 #include "console.h"
@@ -56,25 +57,27 @@ class Reorder final : public Command {
  public:
   void declare(Options& options) override {
     input_.declare(options);
-    options.insert(options.end(),
-                   {
-                       {"--diff", &diff_, "Print a patch that `git apply` takes"},
-                       {"--write", &write_, "Edit the files in place"},
-                       {"--check", &check_, "Exit 1 if a record can be smaller"},
-                       {.names = "--min-saving",
-                        .slot = &min_saving_,
-                        .help = "Pass over records that would save fewer bytes",
-                        .value_name = "N",
-                        .least = 1},
-                       {"--pin", &options_.pins, "Keep this member in its place", "RECORD.MEMBER"},
-                       {"--no-pins", &no_pins_, "Let leading tags and trailing [0] and [1] move"},
-                       {"--lock", &options_.locks, "Another lock whose records are left alone", "FILE"},
-                       {.names = "--steps",
-                        .slot = &steps_,
-                        .help = "The search's budget for each record",
-                        .value_name = "N",
-                        .most = 100'000'000},
-                   });
+    options.insert(
+        options.end(),
+        {
+            {"--diff", &diff_, "Print a patch that `git apply` takes"},
+            {"--write", &write_, "Edit the files in place"},
+            {"--check", &check_, "Exit 1 if a record can be smaller"},
+            {.names = "--min-saving",
+             .slot = &min_saving_,
+             .help = "Pass over records that would save fewer bytes",
+             .value_name = "N",
+             .least = 1},
+            {"--pin", &options_.pins, "Keep this member in its place", "RECORD.MEMBER"},
+            {"--no-pins", &no_pins_, "Let leading tags and trailing [0] and [1] move"},
+            {"--lock", &options_.locks, "Another lock whose records are left alone", "FILE"},
+            {.names = "--steps",
+             .slot = &steps_,
+             .help = "The search's budget for each record",
+             .value_name = "N",
+             .most = 100'000'000},
+            allocator_option(&allocator_, "For the saving on the heap; the default suits the target"),
+        });
     diagram_.declare(options);
     delivery_.declare(options);
   }
@@ -91,7 +94,8 @@ class Reorder final : public Command {
     Candidates found = find_orders(analysis, options_, {.source = diff_ || write_});
     ReorderReport report{.min_saving = options_.min_saving,
                          .diagnostics = analysis.diagnostics(),
-                         .diagram = diagram_.chosen()};
+                         .diagram = diagram_.chosen(),
+                         .allocator = allocator_};
     const Rewrite edits =
         (diff_ || write_) && !has_errors(report.diagnostics) ? rewrite(analysis, options_, found) : Rewrite{};
     std::ranges::copy(edits.diagnostics, std::back_inserter(report.diagnostics));
@@ -115,6 +119,7 @@ class Reorder final : public Command {
   std::optional<std::uint64_t> min_saving_;
   std::optional<std::uint64_t> steps_;
   ReorderOptions options_;
+  std::string allocator_;
   DiagramChoice diagram_;
   Delivery<ReorderReport> delivery_{{"text", write_reorder_text}, {"json", write_reorder_json}};
 };

@@ -1,0 +1,6 @@
+struct job {
+  char urgent;
+  struct job *next;
+  short priority;
+  void *data;
+};

@@ -1,0 +1,152 @@
+#include "heap/replay.h"
+
+#include <chrono>
+#include <span>
+#include "model/format.h"
+
+namespace structlayout {
+
+namespace {
+
+constexpr std::size_t kPeriod = 4093;
+
+// What a block's payload is filled with, over and over. It differs from slot to slot.
+std::span<const std::byte> pattern(std::uint32_t slot) {
+  static const auto kBytes = [] {
+    std::array<std::byte, 2 * kPeriod> bytes{};
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+      bytes.at(i) = static_cast<std::byte>((i * i * 2654435761U) >> 13);
+    return bytes;
+  }();
+  return std::span(kBytes).subspan(slot % kPeriod, kPeriod);
+}
+
+class Player {
+ public:
+  Player(const Trace& trace, Fit fit, const ReplayOptions& options)
+      : trace_(trace),
+        options_(options),
+        arena_(fit),
+        held_(trace.ids.size()),
+        run_{.trace = trace.file, .fit = fit, .operations = trace.operations.size()} {}
+
+  Run play() {
+    const auto start = std::chrono::steady_clock::now();
+    std::uint64_t done = 0;
+    if (options_.at == done) run_.state = state(done);
+    for (const Operation& operation : trace_.operations) {
+      try {
+        step(operation);
+      } catch (Error& error) {
+        error.diagnostic.place = {trace_.file, operation.line};
+        error.diagnostic.message += text(", under {}", to_string(run_.fit));
+        throw;
+      }
+      if (options_.at == ++done) run_.state = state(done);
+    }
+    run_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    run_.heap = arena_.size();
+    run_.examined = arena_.examined();
+    return std::move(run_);
+  }
+
+ private:
+  struct Held {
+    Arena::Address address = 0;
+    std::uint32_t bytes = 0;
+  };
+
+  // Each kind is a realloc: of a null pointer to allocate, and to 0 bytes to free.
+  void step(const Operation& operation) {
+    Held& held = held_[operation.slot];
+    const Held old = held;
+    if (old.address != 0) {
+      --blocks_;
+      block_bytes_ -= arena_.size_of(old.address);
+    }
+    held = {arena_.reallocate(old.address, operation.bytes), static_cast<std::uint32_t>(operation.bytes)};
+    if (held.address != 0) {
+      ++run_.allocations;
+      ++blocks_;
+      block_bytes_ += arena_.size_of(held.address);
+    }
+    payload_ = payload_ - old.bytes + held.bytes;
+    if (payload_ > run_.payload) {
+      run_.payload = payload_;
+      run_.tags = Arena::kFirst + (blocks_ * Arena::kTags);
+      run_.rounding = block_bytes_ - (blocks_ * Arena::kTags) - payload_;
+    }
+    if (options_.verify) verify(operation.slot, old.bytes);
+  }
+
+  // The first `kept` bytes of the slot's payload are left as realloc copied them.
+  void verify(std::uint32_t changed, std::size_t kept) {
+    const Held held = held_[changed];
+    for (std::size_t at = kept; at < held.bytes; ++at)
+      arena_.at(held.address)[at] = pattern(changed)[at % kPeriod];
+    if (held.address != 0) live_.insert(changed);
+    if (held.address == 0) live_.erase(changed);
+    std::string fault = arena_.fault();
+    for (const std::uint32_t slot : live_) {
+      if (fault.empty() && !is_whole(slot))
+        fault = text("the payload of block {} is damaged", trace_.ids[slot]);
+    }
+    if (!fault.empty()) throw Error("internal", {}, fault, "please report this, with the trace");
+  }
+
+  bool is_whole(std::uint32_t slot) const {
+    const Held held = held_[slot];
+    if (arena_.is_free(held.address) || arena_.size_of(held.address) < Arena::block_size(held.bytes))
+      return false;
+    for (std::size_t at = 0; at < held.bytes; at += kPeriod) {
+      if (std::memcmp(arena_.at(held.address) + at, pattern(slot).data(),
+                      std::min(kPeriod, held.bytes - at)) != 0)
+        return false;
+    }
+    return true;
+  }
+
+  HeapState state(std::uint64_t done) const {
+    HeapState state{.operations = done, .size = arena_.size(), .head = arena_.head()};
+    if (run_.fit == Fit::next) state.rover = arena_.rover();
+    if (done != 0) {
+      const Operation& last = trace_.operations[done - 1];
+      state.last = text("{}, line {}", trace_.spelling(last), last.line);
+    }
+    std::map<Arena::Address, std::size_t> slots;
+    for (std::size_t slot = 0; slot < held_.size(); ++slot) slots[held_[slot].address] = slot;
+    for (Arena::Address at = Arena::kFirst; at != arena_.size(); at = arena_.after(at)) {
+      HeapBlock& block = state.blocks.emplace_back(HeapBlock{at, arena_.size_of(at)});
+      if (!arena_.is_free(at)) {
+        block.id = trace_.ids[slots.at(at)];
+        block.request = held_[slots.at(at)].bytes;
+      } else if (run_.fit == Fit::explicit_list) {
+        block.predecessor = arena_.predecessor(at);
+        block.successor = arena_.successor(at);
+      }
+    }
+    return state;
+  }
+
+  const Trace& trace_;
+  const ReplayOptions& options_;
+  Arena arena_;
+  std::vector<Held> held_;        // By slot.
+  std::set<std::uint32_t> live_;  // Kept only to verify.
+  std::uint64_t blocks_ = 0;
+  std::uint64_t block_bytes_ = 0;
+  std::uint64_t payload_ = 0;
+  Run run_;
+};
+
+}  // namespace
+
+Run replay(const Trace& trace, Fit fit, const ReplayOptions& options) {
+  if (options.at > trace.operations.size()) {
+    throw Error("usage", {trace.file}, text("--at={} is past the end", options.at.value_or(0)),
+                text("use a number from 0 to {}", trace.operations.size()));
+  }
+  return Player(trace, fit, options).play();
+}
+
+}  // namespace structlayout

@@ -1,0 +1,30 @@
+// The answers of `heap` and `replay`, and the formats that they can be written in.
+#pragma once
+
+#include "heap/pricing.h"
+#include "heap/replay.h"
+#include "report/layouts.h"
+
+namespace structlayout {
+
+struct HeapReport {
+  std::vector<PricedRecord> records;
+  std::optional<std::uint64_t> count;
+  Diagnostics diagnostics;
+  DiagramOptions diagram;
+};
+
+void write_heap_text(const HeapReport& report, Output& out);
+void write_heap_json(const HeapReport& report, Output& out);
+
+struct ReplayReport {
+  std::vector<std::vector<Run>> traces;  // A run of each under each policy.
+  bool verified = false;
+  bool timing = false;  // Give the throughput, which differs from one time to the next.
+  Diagnostics diagnostics;
+};
+
+void write_replay_text(const ReplayReport& report, Output& out);
+void write_replay_json(const ReplayReport& report, Output& out);
+
+}  // namespace structlayout

@@ -1,0 +1,83 @@
+#include "report/heap.h"
+#include "report/json/document.h"
+
+namespace structlayout {
+
+namespace {
+
+std::optional<std::uint64_t> unless_zero(std::uint64_t number) {
+  return number == 0 ? std::nullopt : std::optional(number);
+}
+
+void write_state(JsonWriter& json, const HeapState& state) {
+  json.member("op", state.operations);
+  json.member("heap_bytes", state.size);
+  json.member("head", unless_zero(state.head));
+  json.member("rover", unless_zero(state.rover));
+  json.key("blocks").objects(state.blocks, [&](const HeapBlock& block) {
+    json.member("address", block.address);
+    json.member("bytes", block.size);
+    json.member("id", block.id);
+    json.member("request", unless_zero(block.request));
+    json.member("predecessor", unless_zero(block.predecessor));
+    json.member("successor", unless_zero(block.successor));
+  });
+}
+
+void write_run(JsonWriter& json, const Run& run, const ReplayReport& report) {
+  json.member("trace", run.trace);
+  json.member("policy", to_string(run.fit));
+  json.member("ops", run.operations);
+  json.member("peak_payload", run.payload);
+  json.member("heap_bytes", run.heap);
+  json.member("utilization", run.utilization());
+  json.key("overhead").object([&] {
+    json.member("tags", run.tags);
+    json.member("rounding", run.rounding);
+    json.member("free", run.free());
+  });
+  json.member("examined_per_allocation", run.examined_each());
+  json.member("verified", report.verified);
+  if (report.timing) json.member("ops_per_second", run.throughput());
+  if (run.state) json.key("at").object([&] { write_state(json, *run.state); });
+}
+
+}  // namespace
+
+void write_heap_json(const HeapReport& report, Output& out) {
+  write_document(out, "structlayout.heap/1", report.diagnostics, [&](JsonWriter& json) {
+    json.member("count", report.count.value_or(1));
+    json.key("records").objects(report.records, [&](const PricedRecord& priced) {
+      json.member("name", priced.record->name);
+      write_place(json, priced.record->place);
+      json.member("target", priced.variant->target.name);
+      json.member("size", priced.record->size.bytes());
+      json.member("align", priced.record->align.bytes());
+      json.member("request", priced.request.bytes());
+      json.key("costs").objects(priced.costs, [&](const Cost& cost) {
+        json.member("allocator", cost.allocator->name);
+        json.member("bytes", cost.block.size);
+        json.member("header", cost.block.header);
+        json.member("rounding", cost.rounding);
+        json.member("footer", cost.block.footer);
+        json.member("align", cost.block.align);
+        json.member("total", cost.block.size * report.count.value_or(1));
+        json.member("to_shed", unless_zero(cost.to_shed));
+        json.member("smaller_bytes", unless_zero(cost.smaller));
+      });
+      out.stream();
+    });
+  });
+}
+
+void write_replay_json(const ReplayReport& report, Output& out) {
+  write_document(out, "structlayout.replay/1", report.diagnostics, [&](JsonWriter& json) {
+    json.key("runs").array([&] {
+      for (const std::vector<Run>& runs : report.traces) {
+        for (const Run& run : runs) json.object([&] { write_run(json, run, report); });
+      }
+    });
+  });
+}
+
+}  // namespace structlayout

@@ -1,0 +1,79 @@
+// `heap` as text: the block that holds each record, and a row for each allocator.
+#include "report/heap.h"
+#include <algorithm>
+#include "model/format.h"
+#include "report/text/diagrams.h"
+#include "report/text/heading.h"
+
+namespace structlayout {
+
+namespace {
+
+// The record's cells within the block's. The elements of an open array lie over any tail padding.
+Picture block_picture(const PricedRecord& priced, const Cost& cost) {
+  Picture picture = picture_of(*priced.record);
+  const auto add = [&](Cell::Kind kind, std::string label, Bits offset, Bits size) {
+    if (!size.zero()) picture.cells.push_back({kind, std::move(label), offset, size});
+  };
+  if (const std::optional<OpenEnd>& array = priced.open_end) {
+    std::erase_if(picture.cells, [&](const Cell& cell) { return cell.offset >= array->offset; });
+    for (Cell& cell : picture.cells) cell.size = std::min(cell.size, array->offset - cell.offset);
+    add(Cell::Kind::member, array->label, array->offset, array->size);
+    add(Cell::Kind::hole, "", array->offset + array->size, priced.request - array->offset - array->size);
+  }
+  const Bits header = from_bytes(cost.block.header);
+  const Bits footer = from_bytes(cost.block.footer);
+  picture.size = from_bytes(cost.block.size);
+  for (Cell& cell : picture.cells) cell.offset += header;
+  add(Cell::Kind::hidden, "header", {}, header);
+  add(Cell::Kind::hidden, "rounding", header + priced.request, from_bytes(cost.rounding));
+  add(Cell::Kind::hidden, "footer", picture.size - footer, footer);
+  std::ranges::stable_sort(picture.cells, {}, &Cell::offset);
+  return picture;
+}
+
+void write_costs(Pen& pen, const PricedRecord& priced, std::optional<std::uint64_t> count) {
+  std::vector<std::string> heading{"allocator", "block", "tags", "rounding", "waste", "next smaller block"};
+  if (count) heading.insert(heading.end() - 1, text("x {}", *count));
+  Table table(count ? "lrrrrrl" : "lrrrrl", heading);
+  for (const Cost& cost : priced.costs) {
+    const Block& block = cost.block;
+    const Bits waste =
+        from_bytes(block.size) - priced.request + priced.record->padding + priced.record->nested_padding;
+    std::vector<std::string> row{
+        cost.allocator->name,
+        std::to_string(block.size),
+        std::to_string(block.header + block.footer),
+        std::to_string(cost.rounding),
+        block.size == 0 ? "" : percent(waste.count, from_bytes(block.size).count),
+        cost.to_shed == 0 ? "none" : text("{}, with {} less", cost.smaller, counted(cost.to_shed, "byte"))};
+    if (count) row.insert(row.end() - 1, std::to_string(block.size * *count));
+    table.add(std::move(row));
+  }
+  table.write(pen);
+  for (const Cost& cost : priced.costs) {
+    if (!cost.block.remark.empty())
+      pen.line(text("{}: {}.", cost.allocator->name, cost.block.remark), kFaint);
+  }
+}
+
+}  // namespace
+
+void write_heap_text(const HeapReport& report, Output& out) {
+  Pen pen(out);
+  for (const PricedRecord& priced : report.records) {
+    if (&priced != &report.records.front()) out.text += "\n\n";
+    write_heading(pen, *priced.record, priced.variant->target);
+    if (priced.open_end)
+      pen.line(text("With {}, the request is {}.", priced.open_end->label, size_text(priced.request)));
+    if (const Cost& first = priced.costs.front();
+        report.diagram.style != DiagramStyle::none && first.block.size != 0) {
+      pen.line(text("The block under {}:", first.allocator->name), kFaint);
+      draw_picture(pen, block_picture(priced, first), *priced.record, report.diagram);
+    }
+    write_costs(pen, priced, report.count);
+    out.stream();
+  }
+}
+
+}  // namespace structlayout

@@ -1,0 +1,111 @@
+// `replay` as text: the policies side by side, and the heap as it was after one operation.
+#include <algorithm>
+#include "model/format.h"
+#include "report/heap.h"
+#include "report/text/diagrams.h"
+
+namespace structlayout {
+
+namespace {
+
+constexpr std::size_t kMostDrawn = 32;
+
+void write_runs(Pen& pen, const std::vector<Run>& runs, const ReplayReport& report) {
+  pen.put(runs.front().trace, kBold).fill(3, ' ');
+  pen.line(text("{}, peak payload {}", counted(runs.front().operations, "operation"),
+                counted(runs.front().payload, "byte")));
+  pen.end();
+  std::vector<std::string> heading{""};
+  for (const Run& run : runs) heading.emplace_back(to_string(run.fit));
+  Table table("l" + std::string(runs.size(), 'r'), heading);
+  const auto row = [&](const char* name, const std::function<std::string(const Run&)>& cell) {
+    std::vector<std::string> cells{name};
+    std::ranges::transform(runs, std::back_inserter(cells), cell);
+    table.add(std::move(cells));
+  };
+  row("heap bytes", [](const Run& run) { return std::to_string(run.heap); });
+  row("utilization", [](const Run& run) { return text("{:.1f}%", 100 * run.utilization()); });
+  row("overhead: tags", [](const Run& run) { return std::to_string(run.tags); });
+  row("          rounding", [](const Run& run) { return std::to_string(run.rounding); });
+  row("          free space", [](const Run& run) { return std::to_string(run.free()); });
+  row("blocks examined per allocation", [](const Run& run) { return text("{:.1f}", run.examined_each()); });
+  if (report.timing)
+    row("operations per second", [](const Run& run) { return text("{:.0f}", run.throughput()); });
+  table.write(pen);
+  if (report.verified) pen.line("The invariants and the payloads held after every operation.", kGreen);
+}
+
+std::string address_text(Arena::Address address) { return address == 0 ? "null" : std::to_string(address); }
+
+Picture heap_picture(const HeapState& state, Fit fit) {
+  Picture picture;
+  unsigned hue = 0;
+  const auto add = [&](Cell::Kind kind, std::string label, std::uint64_t bytes) {
+    if (bytes != 0)
+      picture.cells.push_back({kind, std::move(label), picture.size, from_bytes(bytes), 0, hue});
+    picture.size += from_bytes(bytes);
+  };
+  add(Cell::Kind::unnamed, "", Arena::kWord);
+  add(Cell::Kind::hidden, "8/1", Arena::kWord);
+  add(Cell::Kind::hidden, "8/1", Arena::kWord);
+  for (const HeapBlock& block : state.blocks) {
+    const std::string tag = text("{}/{}", block.size, block.id ? 1 : 0);
+    const std::uint64_t room = block.size - Arena::kTags;
+    add(Cell::Kind::hidden, tag, Arena::kWord);
+    if (block.id) {
+      add(Cell::Kind::member, text("id {}", *block.id), block.request);
+      add(Cell::Kind::hole, "", room - block.request);
+    } else if (fit == Fit::explicit_list) {
+      add(Cell::Kind::hidden, "<" + address_text(block.predecessor), Arena::kWord);
+      add(Cell::Kind::hidden, address_text(block.successor) + ">", Arena::kWord);
+      add(Cell::Kind::unnamed, "", room - Arena::kTags);
+    } else {
+      add(Cell::Kind::unnamed, "", room);
+    }
+    add(Cell::Kind::hidden, tag, Arena::kWord);
+    ++hue;
+  }
+  add(Cell::Kind::hidden, "0/1", Arena::kWord);
+  return picture;
+}
+
+void write_state(Pen& pen, const HeapState& state, Fit fit) {
+  pen.end();
+  pen.line(text("{}, {}: {}", to_string(fit),
+                state.operations == 0 ? "at the start"
+                                      : text("after operation {} ({})", state.operations, state.last),
+                counted(state.size, "byte")),
+           kBold);
+  pen.end();
+  if (state.blocks.size() <= kMostDrawn) {
+    draw_strip(pen, heap_picture(state, fit));
+    pen.line("A tag is size/allocated; /// is rounding, and ... alone is free.", kFaint);
+    pen.end();
+  }
+  Table table("rrl", {"payload at", "block", "holds"});
+  for (const HeapBlock& block : state.blocks) {
+    std::string holds = block.id ? text("id {}, {}", *block.id, counted(block.request, "byte")) : "free";
+    if (!block.id && fit == Fit::explicit_list)
+      append(holds, ": predecessor {}, successor {}", address_text(block.predecessor),
+             address_text(block.successor));
+    if (block.address == state.head) holds += "  (the head of the list)";
+    if (block.address == state.rover) holds += "  (the next search starts here)";
+    table.add({std::to_string(block.address), std::to_string(block.size), holds}, block.id ? Ink{} : kGreen);
+  }
+  table.write(pen);
+}
+
+}  // namespace
+
+void write_replay_text(const ReplayReport& report, Output& out) {
+  Pen pen(out);
+  for (const std::vector<Run>& runs : report.traces) {
+    if (&runs != &report.traces.front()) pen.end();
+    write_runs(pen, runs, report);
+    for (const Run& run : runs) {
+      if (run.state) write_state(pen, *run.state, run.fit);
+    }
+  }
+}
+
+}  // namespace structlayout

@@ -1,0 +1,53 @@
+#include "report/heap.h"
+#include "allocator_option.h"
+#include "analysis/listings.h"
+#include "command.h"
+#include "console.h"
+#include "delivery.h"
+#include "diagram_options.h"
+#include "input_options.h"
+
+namespace structlayout {
+
+namespace {
+
+class Heap final : public Command {
+ public:
+  void declare(Options& options) override {
+    input_.declare(options);
+    options.insert(options.end(),
+                   {
+                       allocator_option(&options_.allocators, "Use commas for several; the first is drawn"),
+                       {.names = "--count",
+                        .slot = &count_,
+                        .help = "Also give totals for this many objects",
+                        .value_name = "N",
+                        .least = 1},
+                       {"--elements", &options_.elements, "The length of a flexible array", "N"},
+                   });
+    diagram_.declare(options);
+    delivery_.declare(options);
+  }
+
+  Exit run(const std::vector<std::string>& flags) override {
+    Analysis analysis(input_.request(flags), show_progress);
+    const std::vector<Listing> listings = list_records(analysis, {.nested = Viewer::Nested::open});
+    HeapReport report{.count = count_, .diagnostics = analysis.diagnostics(), .diagram = diagram_.chosen()};
+    options_.count = count_.value_or(1);
+    report.records = price(listings, options_, report.diagnostics);
+    return delivery_.send(report, report.diagnostics);
+  }
+
+ private:
+  InputOptions input_;
+  PriceOptions options_;
+  std::optional<std::uint64_t> count_;
+  DiagramChoice diagram_;
+  Delivery<HeapReport> delivery_{{"text", write_heap_text}, {"json", write_heap_json}};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_heap() { return std::make_unique<Heap>(); }
+
+}  // namespace structlayout
