@@ -14,14 +14,14 @@ constexpr std::uint64_t kPage = 4096;
 
 std::uint64_t round_up(std::uint64_t bytes, std::uint64_t step) { return (bytes + step - 1) / step * step; }
 
-Block csapp(std::uint64_t request, Machine /*machine*/) {
+Footprint csapp(std::uint64_t request, Machine /*machine*/) {
   if (request == 0) return {.align = 8};
   return {.size = Arena::block_size(request), .header = Arena::kWord, .footer = Arena::kWord, .align = 8};
 }
 
 // One size word: the footer of a chunk in use is lent to its payload. A mapped chunk has no neighbour to
 // borrow from.
-Block glibc(std::uint64_t request, Machine machine) {
+Footprint glibc(std::uint64_t request, Machine machine) {
   constexpr std::uint64_t kMmapThreshold = std::uint64_t{128} << 10;
   const std::uint64_t word = machine.pointer;
   const std::uint64_t align = std::max(2 * word, machine.biggest_align);
@@ -34,14 +34,14 @@ Block glibc(std::uint64_t request, Machine machine) {
 }
 
 // 8, multiples of 16 up to 128, then four classes to each doubling.
-Block jemalloc(std::uint64_t request, Machine /*machine*/) {
+Footprint jemalloc(std::uint64_t request, Machine /*machine*/) {
   if (request <= 8) return {.size = 8, .align = 8};
   return {.size = round_up(request, std::max<std::uint64_t>(std::bit_floor(request - 1) / 4, 16)),
           .align = 16};
 }
 
 // Powers of two, which are aligned to their size, with 96 and 192 between.
-Block kmalloc(std::uint64_t request, Machine /*machine*/) {
+Footprint kmalloc(std::uint64_t request, Machine /*machine*/) {
   if (request == 0) return {.align = 8};
   const std::uint64_t size = std::max<std::uint64_t>(std::bit_ceil(request), 8);
   if ((size == 128 || size == 256) && request <= size / 4 * 3) return {.size = size / 4 * 3, .align = 8};
@@ -51,7 +51,7 @@ Block kmalloc(std::uint64_t request, Machine /*machine*/) {
 }
 
 // heap_4: a link and a size, and the port's alignment, which is 8 but on 8-bit processors.
-Block freertos(std::uint64_t request, Machine machine) {
+Footprint freertos(std::uint64_t request, Machine machine) {
   const std::uint64_t align = std::min<std::uint64_t>(machine.biggest_align, 8);
   if (request == 0) return {.align = align};
   const std::uint64_t header = round_up(2 * machine.pointer, align);
@@ -85,7 +85,7 @@ const Allocator& usual_allocator(const Target& target) {
 bool has_modelled_malloc(const Target& target) { return target.row.libc == Libc::glibc; }
 
 Cost cost_of(const Allocator& allocator, std::uint64_t request, Machine machine) {
-  const Block block = allocator.block(request, machine);
+  const Footprint block = allocator.block(request, machine);
   Cost cost{&allocator, block, block.size - block.header - block.footer - request};
   std::uint64_t first = 1;  // Becomes the least request that takes as large a block.
   for (std::uint64_t last = request; first < last;) {

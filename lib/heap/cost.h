@@ -17,7 +17,7 @@ struct Machine {
 Machine machine_of(const Target& target, Bits pointer_size);
 
 // In bytes. What is neither tag nor request is rounding.
-struct Block {
+struct Footprint {
   std::uint64_t size = 0;
   std::uint64_t header = 0;
   std::uint64_t footer = 0;
@@ -27,7 +27,7 @@ struct Block {
 
 struct Allocator {
   const char* name;
-  Block (*block)(std::uint64_t request, Machine machine);
+  Footprint (*block)(std::uint64_t request, Machine machine);
 };
 
 std::span<const Allocator> all_allocators();
@@ -41,7 +41,7 @@ bool has_modelled_malloc(const Target& target);
 
 struct Cost {
   const Allocator* allocator = nullptr;
-  Block block;
+  Footprint block;
   std::uint64_t rounding = 0;
   std::uint64_t to_shed = 0;  // To reach the next smaller block; 0 where there is none.
   std::uint64_t smaller = 0;  // That block's size.
