@@ -1,4 +1,5 @@
 #include "layout/classes.h"
+#include "model/format.h"
 
 namespace structlayout {
 
@@ -15,6 +16,11 @@ Assembly assemble(Engine& engine, const Record& record, const Parts& parts) {
   }
   made.closing = engine.abi().close(parts.frame, made.last);
   return made;
+}
+
+Error not_modelled(std::string_view construct) {
+  return {
+      "not-modelled", {}, text("{}, which is not modelled", construct), "leave it out with -r or --exclude"};
 }
 
 std::optional<RecordId> overlapping_class(const Unit& unit, const Field& field) {

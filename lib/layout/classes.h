@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include <map>
 #include "layout/engine.h"
 
 namespace structlayout {
@@ -21,6 +22,9 @@ struct Assembly {
 Assembly assemble(Engine& engine, const Record& record, const Parts& parts);
 Assembly assemble_itanium(Engine& engine, const Record& record, const Parts& parts);
 Assembly assemble_microsoft(Engine& engine, const Record& record, const Parts& parts);
+
+// The refusal of a class for a construct, such as "GCC may ...".
+Error not_modelled(std::string_view construct);
 
 // The class that a [[no_unique_address]] member has, which lets it overlap others.
 std::optional<RecordId> overlapping_class(const Unit& unit, const Field& field);
@@ -44,13 +48,20 @@ class EmptyObjects {
   // Of what cannot be overlapped, only the start can meet what comes later.
   void add(std::span<const Object> objects, Bits at, bool overlaps);
 
+  // A [[no_unique_address]] member that is not empty. Whether GCC remembers what its virtual bases hold, past
+  // the
+  // start of the class, cannot be told from the class: fits() throws an Error where that would decide.
+  void add_overlapping_for_gcc(RecordId member, Bits at);
+
  private:
   // Calls `found` for each empty object that starts before `until`, as long as that returns true.
   bool each_empty(Object object, Bits until, const std::function<bool(RecordId, Bits)>& found);
 
+  bool take(RecordId id, Bits offset, bool certain);  // Always true, to go on.
+
   Engine& engine_;
   Bits largest_;
-  std::set<std::pair<Bits, RecordId>> taken_;
+  std::map<std::pair<Bits, RecordId>, bool> taken_;  // True where it is certain.
 };
 
 }  // namespace structlayout

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <array>
 #include "layout/classes.h"
 #include "model/format.h"
 
@@ -38,25 +39,43 @@ bool EmptyObjects::each_empty(Object object, Bits until, const std::function<boo
 }
 
 bool EmptyObjects::fits(std::span<const Object> objects, Bits at) {
-  return taken_.empty() || std::ranges::all_of(objects, [&](const Object& object) {
-           return each_empty({object.record, at + object.offset, object.count},
-                             taken_.rbegin()->first + Bits{1},
-                             [&](RecordId id, Bits offset) { return !taken_.contains({offset, id}); });
-         });
+  bool in_doubt = false;
+  const auto is_free = [&](RecordId id, Bits offset) {
+    const auto found = taken_.find({offset, id});
+    in_doubt |= found != taken_.end();
+    return found == taken_.end() || !found->second;
+  };
+  const bool free = taken_.empty() || std::ranges::all_of(objects, [&](const Object& object) {
+                      return each_empty({object.record, at + object.offset, object.count},
+                                        taken_.rbegin()->first.first + Bits{1}, is_free);
+                    });
+  if (free && in_doubt) {
+    throw not_modelled(
+        "GCC may put an empty object where a virtual base of a [[no_unique_address]] member has its twin");
+  }
+  return free;
+}
+
+void EmptyObjects::add_overlapping_for_gcc(RecordId member, Bits at) {
+  add(std::array{Object{member}}, at, true);
+  each_empty({member, at, 1}, Bits{Bits::kMost},
+             [&](RecordId id, Bits offset) { return take(id, offset, false); });
 }
 
 void EmptyObjects::add(std::span<const Object> objects, Bits at, bool overlaps) {
-  constexpr std::size_t kMost = 100'000;
   for (const Object& object : objects) {
     each_empty({object.record, at + object.offset, object.count}, overlaps ? Bits{Bits::kMost} : largest_,
-               [&](RecordId id, Bits offset) {
-                 if (taken_.size() == kMost)
-                   throw Error("limit", {}, text("it passes the limit of {} empty subobjects", kMost),
-                               "flatten the hierarchy");
-                 taken_.emplace(offset, id);
-                 return true;
-               });
+               [&](RecordId id, Bits offset) { return take(id, offset, true); });
   }
+}
+
+bool EmptyObjects::take(RecordId id, Bits offset, bool certain) {
+  constexpr std::size_t kMost = 100'000;
+  if (taken_.size() == kMost)
+    throw Error("limit", {}, text("it passes the limit of {} empty subobjects", kMost),
+                "flatten the hierarchy");
+  taken_[{offset, id}] |= certain;
+  return true;
 }
 
 }  // namespace structlayout

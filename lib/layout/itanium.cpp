@@ -169,16 +169,24 @@ class Itanium {
     }
   }
 
+  // Where experiments with GCC show no rule that holds every time.
+  void refuse_unknown_overlaps(const Member& member, std::optional<RecordId> overlaps) {
+    if (member.width && open_byte_)
+      throw not_modelled(
+          "GCC may put a bit-field into the last byte of the [[no_unique_address]] member before it");
+    if (!gcc_ || !overlaps) return;
+    for (const Placement& inner : engine_.layout(*overlaps).members) {
+      if (inner.role == Role::virtual_base && unit_.records[inner.index].cxx.empty && !inner.offset.zero())
+        throw not_modelled(
+            "GCC may overlap the empty virtual base at the end of a [[no_unique_address]] member");
+    }
+  }
+
   void place_field(std::uint32_t index, const Member& member) {
     const Field& field = record_.fields[index];
     const std::optional<RecordId> overlaps = overlapping_class(unit_, field);
     std::vector<Object> objects = empties_.objects_of(field);
-    if (member.width && open_byte_) {
-      throw Error("not-modelled", {},
-                  "GCC may put a bit-field into the last byte of the [[no_unique_address]] member before it, "
-                  "which is not modelled",
-                  "leave it out with -r or --exclude");
-    }
+    refuse_unknown_overlaps(member, overlaps);
     open_byte_ = gcc_ && overlaps && !record_.is_union() && shape_of(*overlaps).ends_within_byte;
     const Cursor before = cursor_;
     Placement& placed = made_.members.emplace_back(engine_.abi().place(parts_.frame, cursor_, member));
@@ -187,8 +195,9 @@ class Itanium {
       place_empty_field(objects, before, placed);
     } else if (!objects.empty()) {
       keep_apart(objects, placed);
-      if (gcc_ && overlaps) objects.front().count.reset();  // GCC forgets the member's virtual bases.
-      empties_.add(objects, placed.offset, overlaps.has_value());
+
+      empties_.add(objects, placed.offset, overlaps && !gcc_);
+      if (gcc_ && overlaps) empties_.add_overlapping_for_gcc(*overlaps, placed.offset);
       if (!gcc_) padded_end_ = std::max(padded_end_, placed.end());
       made_rules_.add_if(gcc_ && overlaps && shape_of(*overlaps).data_size < placed.size,
                          Rule::overlapping_member_tail);
@@ -239,6 +248,7 @@ class Itanium {
   void finish() {
     BaseShape& shape = made_.as_base;
     shape.data_size = std::max(cursor_.end, shape.size);
+
     cursor_.reach = std::max({cursor_.reach, padded_end_, record_.cxx.empty ? Bits{8} : Bits{}});
     made_.closing = engine_.abi().close(parts_.frame, cursor_);
     made_.last = cursor_;

@@ -41,7 +41,7 @@ TEST(HeapCost, GlibcMatchesMallocUsableSize) {
                  text("{} -static ask.c", program));
     std::vector<std::uint64_t> ours;
     for (const std::uint64_t size : requests()) {
-      const Block block = allocator_named("glibc").block(size, machine);
+      const Footprint block = allocator_named("glibc").block(size, machine);
       ours.push_back(block.size - block.header);
     }
     EXPECT_EQ(ours, real) << program;
@@ -107,7 +107,7 @@ TEST(Heap, ElementsSizeAnOpenArray) {
 
 TEST(Heap, WarnsOfAlignmentAndRefusesTotalsThatOverflow) {
   const char* source = "struct s { _Alignas(64) char a; };";
-  EXPECT_THAT(heap(source, "--target=linux-x64 --allocator=glibc,kmalloc"), Says(0, "but glibc gives 16\n"));
+  EXPECT_THAT(heap(source, "--target=linux-x64 --allocator=glibc,kmalloc"), Says(0, "but glibc gives 16 ["));
   EXPECT_THAT(heap(source, "--count=18446744073709551615"), Says(2, "lower --count"));
 }
 

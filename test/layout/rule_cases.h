@@ -53,7 +53,7 @@ inline constexpr auto kRuleCases = std::to_array<RuleCase>({
     {"ms-type-alignment", kMingw, "typedef int I A(1); struct s { char a; I b; };"},
     {"ms-zero-width", kMingw, "struct s { char a:6; int :0; char b; } P;"},
     {"ms-aligned-bit-field", kMingw, "struct s { char a; int b:5 A(8); } P;"},
-    {"ms-misaligned-after-unit", kMingw, "struct s { char a; int b:8; char c A(2); } P;"},
+    {"ms-misaligned-after-unit", kMingw, "struct s { char a[7]; int b:8; char c A(8); } P;"},
     {"size-rounds-to-pack", "win64", "struct s { A(2) char flag:1; };", "/Zp1", "1/2"},
     {"arm-default-pack", "win-arm64", "struct s { A(16) unsigned flag:1; };", "", "8/16"},
     {"pack-above-pointer", "win32",
