@@ -96,6 +96,7 @@ INSTANTIATE_TEST_SUITE_P(
         "struct s { char a[sizeof(struct t)]; char b[M]; char c[offsetof(struct t, c) + 1]; unsigned d : "
         "sizeof(struct t) % 7 + 1;\n"
         "  _Alignas(_Alignof(struct t) * 2) char e; char f[sizeof(((struct t *)0)->c) > 1 ? 3 : 9]; };",
+        "#include <stddef.h>\n#include <stdint.h>\nstruct s { char a; max_align_t b; };",
         "struct s { char a;\n#if defined __clang__ || defined _MSC_VER || !defined __GNUC__\nlong "
         "b;\n#endif\n };",
         "typedef int (*callback)(int); typedef struct { char a; callback b[2]; union { short c; struct { "
