@@ -12,3 +12,17 @@ function(structlayout_library name)
   target_include_directories(${name} PUBLIC ${root})
   target_link_libraries(${name} PUBLIC ${arg_USES})
 endfunction()
+
+# structlayout_embed(LIBRARY FILE CONSTANT) makes "FILE.h", in which CONSTANT is the text of lib/LIBRARY/FILE.
+# It is made while configuring, so that clang-tidy needs no build.
+function(structlayout_embed library file constant)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${library}/${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} contents)
+  file(CONFIGURE OUTPUT embedded/${file}.h @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+inline constexpr std::string_view @constant@ = R"embedded(@contents@)embedded";
+]])
+  target_include_directories(${library} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

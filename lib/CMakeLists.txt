@@ -7,6 +7,11 @@ structlayout_library(heap USES layout)
 structlayout_library(analysis USES frontend compare reorder)
 structlayout_library(report USES compare reorder heap)
 
+structlayout_embed(report html/page.html kPageMarkup)
+structlayout_embed(report html/page.css kPageStyle)
+structlayout_embed(report html/page.js kPageScript)
+structlayout_embed(report svg/picture.css kPictureStyle)
+
 # Only the front end sees Clang, which is built without run-time type information.
 target_link_libraries(frontend PRIVATE clang_libraries)
 target_compile_options(frontend PRIVATE -fno-rtti -Wno-nonnull)  # GCC sees null pointers in Clang's own headers.

@@ -129,7 +129,8 @@ Suggestion Reordering::suggestion() const {
       const RecordLayout layout = engine->lay_out(record);
       best = layout.size;
       if (best < now && (now - best).bytes() > made.saving()) {
-        made.views = {Viewer(*engine).view(id), Viewer(*engine).view(record, layout)};
+        Viewer viewer(*engine, Viewer::Nested::open);
+        made.views = {viewer.view(id), viewer.view(record, layout)};
         made.viewed_on = target;
       }
     }

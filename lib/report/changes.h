@@ -30,6 +30,7 @@ std::vector<std::string> effect_lines(const Change& change);
 void write_changes_text(const ChangesReport& report, Output& out);
 void write_changes_json(const ChangesReport& report, Output& out);
 void write_changes_markdown(const ChangesReport& report, Output& out);
+void write_changes_html(const ChangesReport& report, Output& out);
 void write_changes_sarif(const ChangesReport& report, Output& out);
 
 }  // namespace structlayout

@@ -28,6 +28,21 @@ std::string target_title(const Target& target) {
              : text("{} ({})", target.name, proper_name(target.compiler));
 }
 
+std::string setting_text(const RecordView& record, const Target& target) {
+  const std::string packing = record.packing();
+  return target_title(target) + (packing.empty() ? "" : ", " + packing);
+}
+
+std::vector<std::string> alias_lines(const RecordView& record) {
+  std::vector<std::string> lines;
+  std::vector<std::string> others = record.aliases;
+  std::erase(others, record.name);
+  if (!others.empty()) lines.push_back("also named " + abridged(others, 6));
+  for (const auto& [alias, align] : record.realigned_aliases)
+    lines.push_back(text("{} has an alignment of its own: {}", alias, align.bytes()));
+  return lines;
+}
+
 std::string totals_text(const RecordView& record) {
   std::string out = text("size {}, align {}, padding {}", record.size.bytes(), record.align.bytes(),
                          amount(record.padding));

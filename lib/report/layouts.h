@@ -32,6 +32,12 @@ struct LayoutsReport {
 // "x86_64-linux-gnu", with the compiler where it is not the target's usual one.
 std::string target_title(const Target& target);
 
+// The target's title, with whatever packs the record: "x86_64-pc-windows-msvc, ZP 2".
+std::string setting_text(const RecordView& record, const Target& target);
+
+// The record's other names, and those that have an alignment of their own.
+std::vector<std::string> alias_lines(const RecordView& record);
+
 // "size 10, align 2, padding 2 (20%)".
 std::string totals_text(const RecordView& record);
 
@@ -43,6 +49,8 @@ std::vector<std::string> verdict_lines(const Verdict& verdict, Compiler compiler
 
 void write_layouts_text(const LayoutsReport& report, Output& out);
 void write_layouts_json(const LayoutsReport& report, Output& out);
+void write_layouts_svg(const LayoutsReport& report, Output& out);
+void write_layouts_html(const LayoutsReport& report, Output& out);
 void write_matrix_text(const LayoutsReport& report, Output& out);
 // As static assertions. Nested records must be open.
 void write_asserts(const LayoutsReport& report, Output& out);

@@ -1,4 +1,4 @@
-#include "report/text/member_table.h"
+#include "report/member_rows.h"
 
 #include <algorithm>
 #include <span>
@@ -43,7 +43,7 @@ class MemberTable {
     add_holes(holes, record.size, scope);
   }
 
-  void write(Pen& pen) const { table_.write(pen); }
+  std::vector<MemberRow> rows;
 
  private:
   void add(const std::vector<MemberView>& members, std::span<const Hole>& holes, Scope scope) {
@@ -52,11 +52,12 @@ class MemberTable {
       const Bits at = scope.base + member.offset;
       const bool open = member.nested && scope.depth > 0;
       mark_cache_line(at);
-      table_.add({offset_text(at), size_cell(member.size, member.bit_field), alignment_text(member),
-                  member.declaration() + sharing_note(member, members) +
-                      (open || member.anonymous ? "" : cache_note(at, member.size)) +
-                      (open && member.nested->size < member.size ? "  (its first element:)" : "")},
-                 {}, scope.indent);
+      rows.push_back({MemberRow::Kind::member, offset_text(at), size_cell(member.size, member.bit_field),
+                      alignment_text(member),
+                      member.declaration() + sharing_note(member, members) +
+                          (open || member.anonymous ? "" : cache_note(at, member.size)) +
+                          (open && member.nested->size < member.size ? "  (its first element:)" : ""),
+                      scope.indent, &member});
       const std::size_t deeper = std::min(scope.indent + 2, kDeepestIndent);
       if (member.anonymous) {
         add(member.members, holes, {scope.base, deeper, scope.depth});
@@ -72,16 +73,16 @@ class MemberTable {
       const Hole& hole = holes.front();
       const Bits at = scope.base + hole.offset;
       mark_cache_line(at);
-      table_.add({offset_text(at), size_cell(hole.size, false), "",
-                  (hole.tail ? "(tail: " : "(hole: ") + hole.cause + ")"},
-                 kRed, scope.indent);
+      rows.push_back({MemberRow::Kind::hole, offset_text(at), size_cell(hole.size, false), "",
+                      (hole.tail ? "(tail: " : "(hole: ") + hole.cause + ")", scope.indent, nullptr, &hole});
     }
   }
 
   void mark_cache_line(Bits at) {
     if (cache_line_.zero() || at.count / cache_line_.count <= line_) return;
     line_ = at.count / cache_line_.count;
-    table_.add_rule(text("------  cache line {}, from byte {}", line_, (cache_line_ * line_).bytes()));
+    rows.push_back({.kind = MemberRow::Kind::cache_line,
+                    .words = text("cache line {}, from byte {}", line_, (cache_line_ * line_).bytes())});
   }
 
   std::string cache_note(Bits at, Bits size) const {
@@ -93,7 +94,6 @@ class MemberTable {
                                : text("  (cache lines {} to {})", first, last);
   }
 
-  Table table_{"rrll", {"offset", "size", "alignment", "member"}};
   Bits cache_line_;
   std::uint64_t line_ = 0;
 };
@@ -127,10 +127,11 @@ std::vector<Term> terms_of(const RecordView& record) {
 
 }  // namespace
 
-void write_member_table(Pen& pen, const RecordView& record, unsigned open_depth, unsigned cache_line) {
+std::vector<MemberRow> member_rows(const RecordView& record, unsigned open_depth, unsigned cache_line) {
   MemberTable table(cache_line);
+  table.rows.reserve(record.members.size() + record.holes.size());
   table.add(record, {.depth = open_depth});
-  table.write(pen);
+  return std::move(table.rows);
 }
 
 std::string size_sum(const RecordView& record) {

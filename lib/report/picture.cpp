@@ -160,6 +160,11 @@ Picture in_whole_bytes(Picture picture) {
   return picture;
 }
 
+const char* bit_order_text(ByteOrder order) {
+  return order == ByteOrder::big ? "Big-endian: bit 0 is the most significant bit of a row's first byte."
+                                 : "Little-endian: bit 0 is the least significant bit of a row's first byte.";
+}
+
 std::vector<PictureRow> rows_of(const Picture& picture, Bits per_row) {
   std::vector<PictureRow> rows;
   std::vector<const Cell*> open;

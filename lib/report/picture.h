@@ -44,6 +44,9 @@ Picture picture_of(const RecordView& record, unsigned open_depth = 0);
 // With the bit-fields that share a byte joined into one cell, so that every cell is whole bytes.
 Picture in_whole_bytes(Picture picture);
 
+// What the numbers of a bit ruler mean, as a sentence.
+const char* bit_order_text(ByteOrder order);
+
 // One line of a diagram that has a row for each word.
 struct PictureRow {
   Bits offset;

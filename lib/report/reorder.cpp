@@ -57,6 +57,11 @@ std::vector<std::string> suggestion_lines(const Suggestion& record, const Reorde
   return lines;
 }
 
+std::string left_alone_text(const ReorderReport::LeftAlone& left) {
+  return text("{} is left alone, since {}. Name it with -r to save {}.", left.record.title, left.reason,
+              counted(left.record.saving(), "byte"));
+}
+
 std::vector<Panel> panels_of(const Suggestion& record) {
   if (record.views.empty()) return {};
   const std::string on = record.sizes.size() > 1 ? ", on " + record.viewed_on->name : "";

@@ -32,9 +32,13 @@ struct ReorderReport {
 
 // What is said of a record above its diagrams, a line for each: its sizes, the order, what stays and why.
 std::vector<std::string> suggestion_lines(const Suggestion& record, const ReorderReport& report);
+// "struct s is left alone, since ...".
+std::string left_alone_text(const ReorderReport::LeftAlone& left);
+
 std::vector<Panel> panels_of(const Suggestion& record);
 
 void write_reorder_text(const ReorderReport& report, Output& out);
+void write_reorder_html(const ReorderReport& report, Output& out);
 void write_reorder_json(const ReorderReport& report, Output& out);
 
 }  // namespace structlayout

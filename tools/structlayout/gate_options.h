@@ -30,7 +30,8 @@ class ChangesDelivery {
   Delivery<ChangesReport> delivery_{{"text", write_changes_text},
                                     {"json", write_changes_json},
                                     {"markdown", write_changes_markdown},
-                                    {"sarif", write_changes_sarif}};
+                                    {"sarif", write_changes_sarif},
+                                    {"html", write_changes_html}};
 };
 
 // Holds no changes if either side has an error: what was not read would seem to have been removed.

@@ -174,11 +174,7 @@ void draw_bits(Pen& pen, const Picture& picture, unsigned row_bytes) {
     pen.move_to(column(bit)).put(std::to_string(bit % 10), kFaint);
   pen.end();
   boxes.draw();
-  pen.move_to(boxes.margin())
-      .line(picture.byte_order == ByteOrder::big
-                ? "Big-endian: bit 0 is the most significant bit of a row's first byte."
-                : "Little-endian: bit 0 is the least significant bit of a row's first byte.",
-            kFaint);
+  pen.move_to(boxes.margin()).line(bit_order_text(picture.byte_order), kFaint);
 }
 
 }  // namespace structlayout

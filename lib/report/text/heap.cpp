@@ -37,7 +37,7 @@ void write_costs(Pen& pen, const PricedRecord& priced, std::optional<std::uint64
   if (count) heading.insert(heading.end() - 1, text("x {}", *count));
   Table table(count ? "lrrrrrl" : "lrrrrl", heading);
   for (const Cost& cost : priced.costs) {
-    const Block& block = cost.block;
+    const Footprint& block = cost.block;
     const Bits waste =
         from_bytes(block.size) - priced.request + priced.record->padding + priced.record->nested_padding;
     std::vector<std::string> row{

@@ -3,18 +3,31 @@
 
 #include <set>
 #include "model/format.h"
+#include "report/member_rows.h"
 #include "report/text/diagrams.h"
 #include "report/text/heading.h"
-#include "report/text/member_table.h"
 
 namespace structlayout {
 namespace {
 
+void write_member_table(Pen& pen, std::vector<MemberRow> rows) {
+  Table table("rrll", {"offset", "size", "alignment", "member"});
+  for (MemberRow& row : rows) {
+    if (row.kind == MemberRow::Kind::cache_line) {
+      table.add_rule("------  " + row.words);
+    } else {
+      table.add({std::move(row.offset), std::move(row.size), std::move(row.alignment), std::move(row.words)},
+                row.kind == MemberRow::Kind::hole ? kRed : Ink{}, row.indent);
+    }
+  }
+  table.write(pen);
+}
+
 void write_record(Pen& pen, const RecordView& record, const Listing& listing, const LayoutsReport& report) {
   write_heading(pen, record, listing.variant.target);
   draw_diagram(pen, record, report.diagram);
-  write_member_table(pen, record, report.diagram.expand ? depth_to_open(record) : 0,
-                     report.cache_line_of(listing));
+  write_member_table(pen, member_rows(record, report.diagram.expand ? depth_to_open(record) : 0,
+                                      report.cache_line_of(listing)));
   pen.end();
   pen.line(size_sum(record));
   const Ink ink = record.clang.kind == Verdict::Kind::agrees ? kGreen : kYellow;

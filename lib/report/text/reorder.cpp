@@ -22,11 +22,9 @@ void write_reorder_text(const ReorderReport& report, Output& out) {
     draw_panels(pen, panels_of(record), report.diagram);
   });
   Pen pen(out);
-  for (const auto& [record, reason] : report.left_alone) {
-    if (report.shows(record))
-      pen.line(text("{}: {} is left alone, since {}. Name it with -r to save {}.", to_string(record.place),
-                    record.title, reason, counted(record.saving(), "byte")),
-               kFaint);
+  for (const ReorderReport::LeftAlone& left : report.left_alone) {
+    if (report.shows(left.record))
+      pen.line(text("{}: {}", to_string(left.record.place), left_alone_text(left)), kFaint);
   }
   pen.line(report.summary(), kBold);
 }

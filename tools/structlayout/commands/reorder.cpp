@@ -121,7 +121,8 @@ class Reorder final : public Command {
   ReorderOptions options_;
   std::string allocator_;
   DiagramChoice diagram_;
-  Delivery<ReorderReport> delivery_{{"text", write_reorder_text}, {"json", write_reorder_json}};
+  Delivery<ReorderReport> delivery_{
+      {"text", write_reorder_text}, {"json", write_reorder_json}, {"html", write_reorder_html}};
 };
 
 }  // namespace

@@ -32,13 +32,14 @@ class Show final : public Command {
 
   Exit run(const std::vector<std::string>& flags) override {
     Analysis analysis(input_.request(flags), show_progress);
-    LayoutsReport report{
-        .listings = list_records(analysis, {.nested = expand_ ? Viewer::Nested::open : Viewer::Nested::closed,
-                                            .savings = delivery_.format() == "text"}),
-        .diagnostics = analysis.diagnostics(),
-        .diagram = diagram_.chosen(),
-        .cache_line = cache_line_,
-        .summary = summary_};
+    LayoutsReport report{.listings = list_records(analysis, {.nested = expand_ || delivery_.format() == "html"
+                                                                           ? Viewer::Nested::open
+                                                                           : Viewer::Nested::closed,
+                                                             .savings = delivery_.format() == "text"}),
+                         .diagnostics = analysis.diagnostics(),
+                         .diagram = diagram_.chosen(),
+                         .cache_line = cache_line_,
+                         .summary = summary_};
     report.diagram.expand = expand_;
     for (Listing& listing : report.listings) sort_records(listing.records, sort_);
     delivery_.destination.threads = analysis.request().threads;
@@ -52,7 +53,10 @@ class Show final : public Command {
   std::optional<std::uint64_t> cache_line_;
   bool summary_ = false;
   std::string sort_;
-  Delivery<LayoutsReport> delivery_{{"text", write_layouts_text}, {"json", write_layouts_json}};
+  Delivery<LayoutsReport> delivery_{{"text", write_layouts_text},
+                                    {"json", write_layouts_json},
+                                    {"html", write_layouts_html},
+                                    {"svg", write_layouts_svg}};
 };
 
 }  // namespace

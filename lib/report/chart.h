@@ -1,0 +1,46 @@
+// A picture cut into rows of boxes under a ruler: the byte map that SVG and HTML both draw.
+#pragma once
+
+#include <string>
+#include <vector>
+#include "report/layouts.h"
+#include "report/picture.h"
+
+namespace structlayout {
+
+struct ChartBox {
+  const Cell* cell;
+  Bits from;  // Within the row.
+  Bits to;
+  std::string label;       // Of this piece of the cell.
+  bool continued = false;  // The cell starts in an earlier row.
+};
+
+struct ChartRow {
+  std::string offset;  // Empty for another lane of the row above, and where rows are elided.
+  bool alternative = false;
+  bool elided = false;
+  bool starts_cache_line = false;
+  std::string cache_note;  // The cache lines that start in this row.
+  std::vector<ChartBox> boxes;
+};
+
+struct Chart {
+  Bits per_row;
+  Bits per_tick;  // A bit or a byte.
+  std::vector<ChartRow> rows;
+  std::vector<std::string> notes;
+};
+
+inline constexpr unsigned kHues = 8;
+
+// The chart points into `picture`. `cache_line` is 0 to mark none.
+Chart chart_of(const Picture& picture, const DiagramOptions& options, unsigned cache_line);
+
+// "int c: 4 bytes at 4", "padding, 1 byte at 1: b starts at a multiple of 2".
+std::string describe(const Cell& cell);
+
+// What both formats' style sheets call the cell: "hole", "unnamed", "hidden", or "hue0" to "hue7".
+std::string style_of(const Cell& cell);
+
+}  // namespace structlayout

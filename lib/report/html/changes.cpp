@@ -1,0 +1,51 @@
+// `check`, `diff` and `portable` as a page: an entry for each declaration, with all that was found in it.
+
+#include "report/changes.h"
+#include <algorithm>
+#include <map>
+#include "model/format.h"
+#include "report/html/page.h"
+
+namespace structlayout {
+
+namespace {
+
+const char* tone_of(Impact impact) {
+  if (impact == Impact::breaking) return "bad";
+  return impact == Impact::review ? "doubt" : "good";
+}
+
+void add_change(PageEntry& entry, const Change& change, const ChangesReport& report) {
+  const auto detail = [&](std::string words) { entry.lines.push_back({std::move(words), "", "detail"}); };
+  entry.lines.push_back({change.message, report.label(change.impact), tone_of(change.impact)});
+  if (change.place != entry.place) detail("at " + to_string(change.place));
+  if (std::string on = on_targets(change.targets, report.targets); !on.empty()) detail(std::move(on));
+  for (std::string& line : effect_lines(change)) detail(std::move(line));
+  for (const Sighting& sighting : change.sightings)
+    detail(text("{}, on {}", sighting.facts, join(sighting.targets, ", ")));
+  if (!change.fix.empty()) detail("fix: " + change.fix);
+  for (const Panel& panel : change.panels) {
+    if (std::ranges::count(entry.panels, panel.caption, &PagePanel::caption) == 0)
+      entry.add({panel.caption, &panel.record});
+  }
+}
+
+}  // namespace
+
+void write_changes_html(const ChangesReport& report, Output& out) {
+  Page page{.heading = report.question == ChangesReport::Question::abi ? "ABI changes" : "Portability",
+            .summary = report.summary(),
+            .diagram = report.diagram};
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> known;
+  for (const Change& change : report.changes) {
+    // The gravest come first, so an entry's first change gives its badge.
+    const auto [at, fresh] = known.try_emplace({change.title, change.place.file}, page.entries.size());
+    if (fresh)
+      page.entries.push_back(
+          {change.title, change.place, report.label(change.impact), tone_of(change.impact)});
+    add_change(page.entries[at->second], change, report);
+  }
+  write_page(page, report.diagnostics, out);
+}
+
+}  // namespace structlayout

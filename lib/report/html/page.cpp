@@ -1,0 +1,157 @@
+#include "report/html/page.h"
+#include <algorithm>
+#include <array>
+#include <map>
+#include "html/page.css.h"
+#include "html/page.html.h"
+#include "html/page.js.h"
+#include "model/format.h"
+#include "model/json.h"
+#include "report/chart.h"
+#include "report/member_rows.h"
+
+namespace structlayout {
+
+namespace {
+
+// Numbers records as they are met. A nested one is written once, however many hold it.
+class Maps {
+ public:
+  std::size_t number(const RecordView* record, unsigned cache_line) {
+    const auto [at, fresh] = numbers_.try_emplace({record, cache_line}, queue_.size());
+    if (fresh) queue_.push_back(at->first);
+    return at->second;
+  }
+
+  void write(JsonWriter& json, const DiagramOptions& options) {
+    // Writing one may add more.
+    json.array([&] {
+      for (std::size_t next = 0; next < queue_.size();) {
+        const auto [record, cache_line] = queue_[next++];
+        json.object([&] { write(json, *record, cache_line, options); });
+      }
+    });
+  }
+
+ private:
+  void write(JsonWriter& json, const RecordView& record, unsigned cache_line, const DiagramOptions& options) {
+    const Picture picture = picture_of(record);
+    const Chart chart = chart_of(picture, options, cache_line);
+    const auto index_of = [&](const Cell* cell) {
+      return static_cast<std::size_t>(cell - picture.cells.data());
+    };
+    json.member("title", record.title);
+    json.member("totals", totals_text(record));
+    json.member("sum", size_sum(record));
+    json.member("perRow", chart.per_row.count);
+    json.member("perTick", chart.per_tick.count);
+    json.member("notes", chart.notes);
+
+    // What is numerous is written as arrays, which page.js takes apart in the same order.
+    std::map<const void*, std::size_t> drawn;
+    json.key("cells").array(picture.cells, [&](const Cell& cell) {
+      drawn[cell.hole != nullptr ? static_cast<const void*>(cell.hole) : cell.member] = index_of(&cell);
+      tuple(json, style_of(cell), describe(cell));
+    });
+    json.key("rows").array(chart.rows, [&](const ChartRow& row) {
+      json.array([&] {
+        values(json, row.alternative ? "or" : row.offset, row.elided, row.starts_cache_line, row.cache_note);
+        json.array(row.boxes, [&](const ChartBox& box) {
+          tuple(json, index_of(box.cell), box.from.count, box.to.count, box.label, box.continued);
+        });
+      });
+    });
+    json.key("table").array(member_rows(record, 0, cache_line), [&](const MemberRow& row) {
+      constexpr std::array kKinds{"member", "padding", "boundary"};
+      const auto found = drawn.find(row.hole != nullptr ? static_cast<const void*>(row.hole) : row.member);
+      const bool nests = row.member != nullptr && row.member->nested && !row.member->nested->members.empty();
+      tuple(json, kKinds.at(static_cast<std::size_t>(row.kind)), row.offset, row.size, row.alignment,
+            row.words, row.indent, found == drawn.end() ? std::nullopt : std::optional(found->second),
+            nests ? std::optional(number(row.member->nested.get(), 0)) : std::nullopt);
+    });
+  }
+
+  template <typename... Values>
+  static void values(JsonWriter& json, const Values&... each) {
+    (json.value(each), ...);
+  }
+
+  template <typename... Values>
+  static void tuple(JsonWriter& json, const Values&... each) {
+    json.array([&] { values(json, each...); });
+  }
+
+  using Key = std::pair<const RecordView*, unsigned>;
+  std::map<Key, std::size_t> numbers_;
+  std::vector<Key> queue_;
+};
+
+void write_lines(JsonWriter& json, const std::vector<PageLine>& lines) {
+  json.objects(lines, [&](const PageLine& line) {
+    json.member("words", line.words);
+    json.member("badge", line.badge);
+    json.member("tone", line.tone);
+  });
+}
+
+std::vector<PageLine> message_lines(const Diagnostics& diagnostics) {
+  std::vector<PageLine> lines;
+  for (const Diagnostic& d : diagnostics) {
+    std::string words = d.place.file.empty() ? d.message : text("{}: {}", to_string(d.place), d.message);
+    if (!d.targets.empty()) append(words, " (on {})", join(d.targets, ", "));
+    constexpr std::array kTones{"", "doubt", "bad"};
+    lines.push_back(
+        {std::move(words), to_string(d.severity), kTones.at(static_cast<std::size_t>(d.severity))});
+    if (!d.next_step.empty()) lines.push_back({"next: " + d.next_step, "", "detail"});
+  }
+  return lines;
+}
+
+std::string data_of(const Page& page, const Diagnostics& diagnostics) {
+  std::string data;
+  JsonWriter json(data);
+  Maps maps;
+  json.object([&] {
+    json.member("heading", page.heading);
+    json.member("summary", page.summary);
+    json.member("wasteName", page.waste_name);
+    write_lines(json.key("messages"), message_lines(diagnostics));
+    json.key("entries").objects(page.entries, [&](const PageEntry& entry) {
+      json.member("title", entry.title);
+      json.member("place", to_string(entry.place));
+      json.member("badge", entry.badge);
+      json.member("tone", entry.tone);
+      json.member("size", std::to_string(entry.size));  // It may be more than a script's number holds.
+      json.member("waste", static_cast<double>(entry.waste.count) / 8);
+      json.member("aliases",
+                  entry.panels.empty() ? std::vector<std::string>{} : entry.panels.front().record->aliases);
+      write_lines(json.key("lines"), entry.lines);
+      json.key("panels").objects(entry.panels, [&](const PagePanel& panel) {
+        json.member("caption", panel.caption);
+        json.member("map", maps.number(panel.record, panel.cache_line));
+        write_lines(json.key("verdict"), panel.verdict);
+      });
+    });
+    maps.write(json.key("maps"), page.diagram);
+  });
+  return data;
+}
+
+}  // namespace
+
+void PageEntry::add(PagePanel panel) {
+  size = std::max(size, panel.record->size.bytes());
+  waste = std::max(waste, panel.record->padding);
+  panels.push_back(std::move(panel));
+}
+
+void write_page(const Page& page, const Diagnostics& diagnostics, Output& out) {
+  if (page.entries.empty() && has_errors(diagnostics)) return;
+  // With no '<' in it, nothing in the data can end its element. In JSON that character is always within a
+  // string.
+  std::string data;
+  for (const char c : data_of(page, diagnostics)) c == '<' ? data += "\\u003c" : data += c;
+  vappend(out.text, kPageMarkup, fmt::make_format_args(kPageStyle, data, kPageScript));
+}
+
+}  // namespace structlayout

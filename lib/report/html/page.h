@@ -1,0 +1,49 @@
+// One self-contained page: a list of entries, each with its findings and its records side by side.
+// The page holds its data as JSON, and page.js draws only the entry that is chosen.
+#pragma once
+
+#include <string>
+#include <vector>
+#include "report/layouts.h"
+
+namespace structlayout {
+
+struct PageLine {
+  std::string words;  // `this` is code.
+  std::string badge;
+  std::string tone;  // "bad", "doubt", "good" or "detail"; empty for plain.
+};
+
+struct PagePanel {
+  std::string caption;
+  const RecordView* record;
+  unsigned cache_line = 0;
+  std::vector<PageLine> verdict;
+};
+
+struct PageEntry {
+  std::string title;
+  Place place;
+  std::string badge;
+  std::string tone;
+  std::uint64_t size = 0;  // Bytes.
+  Bits waste;
+  std::vector<PageLine> lines;
+  std::vector<PagePanel> panels;
+
+  // Keeps the greatest size and padding among the panels.
+  void add(PagePanel panel);
+};
+
+struct Page {
+  std::string heading;
+  std::string summary;
+  const char* waste_name = "padding";
+  DiagramOptions diagram;
+  std::vector<PageEntry> entries;
+};
+
+// Writes nothing if there are errors and no entries, so that an earlier page is kept.
+void write_page(const Page& page, const Diagnostics& diagnostics, Output& out);
+
+}  // namespace structlayout

@@ -1,0 +1,38 @@
+// `reorder` as a page: an entry for each record that can be smaller, before and after.
+
+#include "report/reorder.h"
+#include <deque>
+#include "report/html/page.h"
+
+namespace structlayout {
+
+void write_reorder_html(const ReorderReport& report, Output& out) {
+  Page page{.heading = "Smaller orders",
+            .summary = report.summary(),
+            .waste_name = "saving",
+            .diagram = report.diagram};
+  std::deque<Panel> panels;  // The entries point into these.
+  const auto add = [&](const Suggestion& record) -> PageEntry& {
+    PageEntry& entry = page.entries.emplace_back(PageEntry{record.title, record.place});
+    for (Panel& made : panels_of(record)) {
+      const Panel& panel = panels.emplace_back(std::move(made));
+      entry.add({panel.caption, &panel.record, record.viewed_on->row.cache_line});
+    }
+    entry.waste = from_bytes(record.saving());
+    return entry;
+  };
+  for (const Suggestion& record : report.records) {
+    if (!report.shows(record)) continue;
+    PageEntry& entry = add(record);
+    for (std::string& line : suggestion_lines(record, report)) entry.lines.push_back({std::move(line)});
+  }
+  for (const ReorderReport::LeftAlone& left : report.left_alone) {
+    if (!report.shows(left.record)) continue;
+    PageEntry& entry = add(left.record);
+    entry.badge = "left alone";
+    entry.lines.push_back({left_alone_text(left)});
+  }
+  write_page(page, report.diagnostics, out);
+}
+
+}  // namespace structlayout
