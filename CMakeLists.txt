@@ -14,6 +14,8 @@ include(cmake/Library.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools/structlayout)
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 if(STRUCTLAYOUT_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -28,6 +28,8 @@ std::span<const CommandRow> all_commands() {
        "structlayout replay queue.rep --policy=explicit --at=5", true, make_replay},
       {"targets", "List the known targets, and what each is verified against", "structlayout targets", false,
        make_targets},
+      {"help", "List the commands, or print the man page or a shell's completions",
+       "structlayout help --format=bash", false, make_help},
   });
   return kCommands;
 }

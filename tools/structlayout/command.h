@@ -45,5 +45,6 @@ std::unique_ptr<Command> make_reorder();
 std::unique_ptr<Command> make_heap();
 std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_targets();
+std::unique_ptr<Command> make_help();
 
 }  // namespace structlayout

@@ -6,21 +6,12 @@
 #include "command.h"
 #include "console.h"
 #include "frontend/targets.h"
+#include "help/help.h"
 #include "model/format.h"
 #include "model/names.h"
 
 namespace structlayout {
 namespace {
-
-std::string overview() {
-  std::string out =
-      "Shows where every byte of a C or C++ record goes, and why.\n\n"
-      "Usage: structlayout [COMMAND] INPUT... [OPTIONS] [-- COMPILER FLAGS]\n\nCommands:\n";
-  for (const CommandRow& row : all_commands()) append(out, "  {:<9} {}\n", row.name, row.summary);
-  return out +
-         "\n`structlayout COMMAND --help` gives a command's options, and --version the version.\n"
-         "With no command, it is show:\n\n";
-}
 
 // The first word names the command, or else it is `show`.
 const CommandRow& take_command(std::vector<std::string>& words) {
@@ -52,25 +43,23 @@ Exit run(std::vector<std::string> words) {
     print(text("structlayout {} (Clang {})\n", STRUCTLAYOUT_VERSION, clang_version()));
     return Exit::done;
   }
+  if (words.size() == 2 && words.front() == "help" && !words.back().starts_with('-'))
+    words = {words.back(), "--help"};
   const bool wants_overview = words.front() == "--help" || words.front() == "-h";
   const CommandRow& row = take_command(words);
   const auto dashes = row.takes_flags ? std::ranges::find(words, "--") : words.end();
   const std::vector<std::string> flags(dashes == words.end() ? dashes : dashes + 1, words.end());
   words.erase(dashes, words.end());
 
-  const std::unique_ptr<Command> command = row.make();
-  Options options;
-  command->declare(options);
+  const Declared declared(row);
   const std::string footer =
-      text("{}Example:\n  {}",
-           row.takes_flags ? "Any other compiler flags go after a --, in GCC's or cl's spelling.\n\n" : "",
-           row.example);
-  if (const auto help =
-          parse_options(options, std::move(words), text("structlayout {}", row.name), row.summary, footer)) {
-    print((wants_overview ? overview() : "") + *help);
+      text("{}Example:\n  {}", row.takes_flags ? text("{}\n\n", kFlagsHelp) : "", row.example);
+  if (const auto help = parse_options(declared.options, std::move(words), text("structlayout {}", row.name),
+                                      row.summary, footer)) {
+    print((wants_overview ? overview() + "\n" : "") + *help);
     return Exit::done;
   }
-  return command->run(flags);
+  return declared.command->run(flags);
 }
 
 // Each parse takes some megabytes and gives them back. Keeping them saves the kernel from clearing them anew.

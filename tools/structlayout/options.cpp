@@ -58,8 +58,7 @@ void add(CLI::App& app, const Option& option) {
     return true;
   };
   CLI::Option* added = app.add_option(option.names, take, option.help);
-  added->option_text(option.choices.empty() ? (option.value_name.empty() ? "..." : option.value_name)
-                                            : join(option.choices, "|"));
+  added->option_text(option.value_text());
   added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (option.is_positional()) {
     added->expected(0, -1)->allow_extra_args();
@@ -79,6 +78,11 @@ Error unknown_option(const Options& options, const std::string& word, const std:
 }
 
 }  // namespace
+
+std::string Option::value_text() const {
+  if (!choices.empty()) return join(choices, "|");
+  return value_name.empty() ? "..." : value_name;
+}
 
 std::optional<std::string> parse_options(const Options& options, std::vector<std::string> words,
                                          const std::string& command, const std::string& summary,

@@ -23,6 +23,8 @@ struct Option {
   std::uint64_t most = UINT64_MAX;
 
   bool is_positional() const { return !names.starts_with('-'); }
+  // "FILE", "text|json".
+  std::string value_text() const;
   bool is_flag() const { return std::holds_alternative<bool*>(slot); }
 };
 

@@ -1,0 +1,29 @@
+#include "help/help.h"
+#include "delivery.h"
+
+namespace structlayout {
+
+namespace {
+
+void write_overview(const Manual& /*manual*/, Output& out) { out.text = overview(); }
+
+class Help final : public Command {
+ public:
+  void declare(Options& options) override { delivery_.declare(options); }
+
+  Exit run(const std::vector<std::string>& /*flags*/) override {
+    return delivery_.send(Manual(all_commands().begin(), all_commands().end()), {});
+  }
+
+ private:
+  Delivery<Manual> delivery_{{"text", write_overview},
+                             {"man", write_man_page},
+                             {"bash", write_bash_completion},
+                             {"zsh", write_zsh_completion}};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_help() { return std::make_unique<Help>(); }
+
+}  // namespace structlayout
