@@ -73,7 +73,7 @@ Chart chart_of(const Picture& picture, const DiagramOptions& options, unsigned c
 
 std::string describe(const Cell& cell) {
   const std::string where = text("{} at {}", size_text(cell.size), offset_text(cell.offset));
-  if (cell.hole == nullptr) return text("{}: {}", cell.member->declaration(), where);
+  if (cell.hole == nullptr) return text("{}, {}", cell.member->declaration(), where);
   return text("{}, {}: {}", cell.hole->tail ? "tail padding" : "hole", where, cell.hole->cause);
 }
 

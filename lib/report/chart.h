@@ -37,7 +37,7 @@ inline constexpr unsigned kHues = 8;
 // The chart points into `picture`. `cache_line` is 0 to mark none.
 Chart chart_of(const Picture& picture, const DiagramOptions& options, unsigned cache_line);
 
-// "int c: 4 bytes at 4", "padding, 1 byte at 1: b starts at a multiple of 2".
+// "int c, 4 bytes at 4", "hole, 1 byte at 1: b starts at a multiple of 2".
 std::string describe(const Cell& cell);
 
 // What both formats' style sheets call the cell: "hole", "unnamed", "hidden", or "hue0" to "hue7".

@@ -51,7 +51,7 @@ class Maps {
     std::map<const void*, std::size_t> drawn;
     json.key("cells").array(picture.cells, [&](const Cell& cell) {
       drawn[cell.hole != nullptr ? static_cast<const void*>(cell.hole) : cell.member] = index_of(&cell);
-      tuple(json, style_of(cell), describe(cell));
+      tuple(json, style_of(cell), cell.label, describe(cell));
     });
     json.key("rows").array(chart.rows, [&](const ChartRow& row) {
       json.array([&] {

@@ -79,6 +79,15 @@ function steer(drawn, stops) {
   });
 }
 
+// A member keeps its colour from one panel to the next, wherever it has moved.
+const hues = new Map();
+
+function steadyStyle(style, name) {
+  if (!style.startsWith("hue")) return style;
+  if (!hues.has(name)) hues.set(name, style);
+  return hues.get(name);
+}
+
 function drawMap(map, cells) {
   const drawn = make("div", "map", drawRuler(map));
   drawn.setAttribute("role", "group");
@@ -88,8 +97,8 @@ function drawMap(map, cells) {
   for (const [offset, elided, startsCacheLine, cacheNote, boxes] of map.rows) {
     if (cacheNote) drawn.append(make("div", startsCacheLine ? "cache starts" : "cache", cacheNote));
     const track = fill(make("div", "track"), boxes, ([cell, from, to, label, continued]) => {
-      const [style, description] = map.cells[cell];
-      const box = make("div", `box ${style}`, label);
+      const [style, name, description] = map.cells[cell];
+      const box = make("div", `box ${steadyStyle(style, `${map.title} ${name}`)}`, label);
       box.classList.toggle("again", continued);
       box.classList.toggle("elided", elided);
       box.classList.toggle("nests", cells.openers.has(cell));
@@ -163,6 +172,7 @@ function drawRecord(map) {
 }
 
 function drawEntry(entry) {
+  hues.clear();
   const panels = fill(make("div", "panels"), entry.panels, ({ caption, map, verdict }) =>
     make("section", "panel", make("h3", "", caption), ...drawRecord(data.maps[map]), ...verdict.map(drawLine)));
   return [make("h2", "", entry.title), make("p", "faint", entry.place), fill(make("div"), entry.lines, drawLine), panels];

@@ -121,7 +121,7 @@ class Canvas {
            width, kRow);
     const auto room = static_cast<std::size_t>(std::max(width - 3, 0.0) / kGlyph);
     if (columns(box.label) > room && !box.continued) cut_.insert(box.cell);
-    if (!box.label.empty() && (room >= 3 || columns(box.label) <= room))
+    if (!box.label.empty() && (room >= 2 || columns(box.label) <= room))
       put(x_of(box.from) + (width / 2), y_ + (kRow / 2), shortened(box.label, room),
           box.continued ? "middle again" : "middle");
     body_ += "</g>\n";
