@@ -5,16 +5,25 @@
 
 #include "frontend/clang.h"
 
+#include <clang/Basic/Version.h>
+#if CLANG_VERSION_MAJOR >= 22
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#endif
+
 namespace structlayout::compat {
 
 // Runs the driver, which is shown an empty file system.
 inline std::shared_ptr<clang::CompilerInvocation> create_invocation(llvm::ArrayRef<const char*> arguments,
                                                                     clang::DiagnosticConsumer& messages) {
+#if CLANG_VERSION_MAJOR >= 22
+  clang::DiagnosticOptions diagnostics;
+#else
+  const auto diagnostics = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+#endif
   clang::CreateInvocationOptions options;
   options.VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   options.Diags = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
-      llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(),
-      llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>(), &messages, false);
+      llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), diagnostics, &messages, false);
   return clang::createInvocation(arguments, options);
 }
 
@@ -22,15 +31,25 @@ inline std::shared_ptr<clang::CompilerInvocation> create_invocation(llvm::ArrayR
 inline std::unique_ptr<clang::CompilerInstance> create_compiler(
     std::shared_ptr<clang::CompilerInvocation> invocation,
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, clang::DiagnosticConsumer& messages) {
+#if CLANG_VERSION_MAJOR >= 22
+  auto compiler = std::make_unique<clang::CompilerInstance>(std::move(invocation));
+  compiler->setVirtualFileSystem(std::move(files));
+  compiler->createDiagnostics(&messages, /*ShouldOwnClient=*/false);
+  compiler->createFileManager();
+  compiler->createSourceManager();
+#else
   auto compiler = std::make_unique<clang::CompilerInstance>();
   compiler->setInvocation(std::move(invocation));
   compiler->createDiagnostics(&messages, /*ShouldOwnClient=*/false);
   compiler->createSourceManager(*compiler->createFileManager(std::move(files)));
+#endif
   return compiler;
 }
 
 // Lets `struct tag;` within a struct be an anonymous member, with none of Microsoft's keywords. To be
 // called once the preprocessor exists.
-inline void allow_ms_anonymous_members(clang::LangOptions& language) { language.MicrosoftExt = true; }
+inline void allow_ms_anonymous_members(clang::LangOptions& language) { 
+language.MicrosoftExt = true;
+ }
 
 }  // namespace structlayout::compat
