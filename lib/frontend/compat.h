@@ -3,6 +3,7 @@
 
 #include <clang/Frontend/Utils.h>
 
+#include "frontend/attributes.h"
 #include "frontend/clang.h"
 
 #include <clang/Basic/Version.h>
@@ -46,10 +47,17 @@ inline std::unique_ptr<clang::CompilerInstance> create_compiler(
   return compiler;
 }
 
+// An older Clang ignores the attribute, and attributes.cpp keeps it for us.
+#if CLANG_VERSION_MAJOR >= 22
+inline constexpr bool kKnowsGccStruct = true;
+inline bool has_gcc_struct(const clang::Decl& decl) { return decl.hasAttr<clang::GCCStructAttr>(); }
+#else
+inline constexpr bool kKnowsGccStruct = false;
+inline bool has_gcc_struct(const clang::Decl& decl) { return gcc_attribute(decl, "gcc_struct").has_value(); }
+#endif
+
 // Lets `struct tag;` within a struct be an anonymous member, with none of Microsoft's keywords. To be
 // called once the preprocessor exists.
-inline void allow_ms_anonymous_members(clang::LangOptions& language) { 
-language.MicrosoftExt = true;
- }
+inline void allow_ms_anonymous_members(clang::LangOptions& language) { language.MicrosoftExt = true; }
 
 }  // namespace structlayout::compat

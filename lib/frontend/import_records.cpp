@@ -1,5 +1,6 @@
 #include <utility>
 #include "frontend/attributes.h"
+#include "frontend/compat.h"
 #include "frontend/importer.h"
 #include "model/format.h"
 
@@ -14,7 +15,7 @@ RecordKind kind_of(const clang::RecordDecl& decl) {
 }
 
 BitFieldStyle bit_field_style(const clang::RecordDecl& decl) {
-  if (gcc_attribute(decl, "gcc_struct")) return BitFieldStyle::gcc_struct;
+  if (compat::has_gcc_struct(decl)) return BitFieldStyle::gcc_struct;
   const auto* attr = decl.getAttr<clang::MSStructAttr>();
   if (attr == nullptr) return BitFieldStyle::unstated;
   return attr->isImplicit() ? BitFieldStyle::ms_struct_pragma : BitFieldStyle::ms_struct;

@@ -149,6 +149,7 @@ Platform platform_of(const clang::TargetInfo& target) {
       .zero_width_aligns_record = target.useZeroLengthBitfieldAlignment(),
       .leading_zero_width_aligns = target.useLeadingZeroLengthBitfield(),
       .aligned_moves_bit_fields = target.useExplicitBitFieldAlignment(),
+      .clang_knows_gcc_struct = compat::kKnowsGccStruct,
       .packs_non_pod =
           target.getTriple().isOSDarwin() || target.getTriple().isPS() || target.getTriple().isOSAIX(),
       .zero_width_boundary = align_of_bits(target.getZeroLengthBitfieldBoundary())};

@@ -77,11 +77,13 @@ Pack ClangTypes::option_pack() const {
 
 // The pragma in force at the opening brace counts, and so do attributes on a forward declaration.
 Frame ClangTypes::frame(const Record& record, std::span<const Requested> requests) const {
+  const bool gcc_struct =
+      record.bit_field_style == BitFieldStyle::gcc_struct && platform().clang_knows_gcc_struct;
   return {.is_union = record.is_union(),
           .packed = record.packed != Record::Packed::no,
           .ms_bit_fields = record.bit_field_style == BitFieldStyle::ms_struct ||
                            record.bit_field_style == BitFieldStyle::ms_struct_pragma ||
-                           toolchain_.ms_bit_fields(),
+                           (toolchain_.ms_bit_fields() && !gcc_struct),
           .pack = record.clang_pack ? Pack{record.clang_pack, Pack::Origin::pragma, record.pack_at_open.where}
                                     : option_pack(),
           .declared = strictest(requests)};

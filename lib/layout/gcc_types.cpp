@@ -139,8 +139,10 @@ Shape GccAbi::record(const Frame& frame, std::span<const Member> members, const 
     if (!frame.is_union && member.shape.size == shape.size) shape.held = member.shape.held;
   }
   if (in_memory) shape.held = Held::in_memory;
-  // Where alignment is strict, a record that is aligned just as its register is forgets that this was declared.
-  if (traits_.strict_alignment && shape.held != Held::in_memory && shape.align.bits() == shape.size) shape.declared = false;
+  // Where alignment is strict, a record that is aligned just as its register is forgets that this was
+  // declared.
+  if (traits_.strict_alignment && shape.held != Held::in_memory && shape.align.bits() == shape.size)
+    shape.declared = false;
   shape.element_held = shape.held;
   shape = settled(shape);
   shape.rules.add_if(shape.as_member != shape.align, Rule::register_member_limit);
@@ -178,7 +180,7 @@ Frame GccAbi::frame(const Record& record, std::span<const Requested> requests) c
   } else if (record.bit_field_style == BitFieldStyle::ms_struct_pragma) {
     frame.rules.add_if(!frame.ms_bit_fields, Rule::ms_struct_ignored);
   } else if (record.bit_field_style == BitFieldStyle::gcc_struct) {
-    frame.rules.add_if(frame.ms_bit_fields, Rule::gcc_struct);
+    frame.rules.add_if(frame.ms_bit_fields && !platform_.clang_knows_gcc_struct, Rule::gcc_struct);
     frame.ms_bit_fields = false;
   }
   return frame;

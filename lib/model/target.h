@@ -88,6 +88,7 @@ struct Platform {
   bool zero_width_aligns_record = false;
   bool leading_zero_width_aligns = true;
   bool aligned_moves_bit_fields = true;
+  bool clang_knows_gcc_struct = false;
   bool packs_non_pod = false;  // `packed` on a class also reaches members that are not POD.
   std::optional<Align> zero_width_boundary;
 };

@@ -109,7 +109,8 @@ void RandomRecords::add_record() {
   }
   std::string after = attributes(12, 8);
   if (menu_.exotic && dice_.percent(10))
-    after += dice_.percent(60) ? " __attribute__((ms_struct))" : " __attribute__((gcc_struct))";
+    after +=
+        dice_.percent(60) || menu_.microsoft ? " __attribute__((ms_struct))" : " __attribute__((gcc_struct))";
   made.text = text("{} {{{} }}{};\n", made.type, body, after);
   if (dice_.percent(20))
     made.text = text("#pragma pack(push, {})\n{}#pragma pack(pop)\n", dice_.power_of_two(4), made.text);

@@ -7,6 +7,10 @@
 namespace structlayout {
 namespace {
 
+bool clang_has_learnt(std::string_view rule) {
+  return std::stoi(STRUCTLAYOUT_LLVM) >= 22 && (rule == "gcc-struct" || rule == "byte-aligned-scalars");
+}
+
 class NamedRule : public testing::TestWithParam<RuleCase> {};
 
 TEST_P(NamedRule, GivesTheRealCompilersLayoutAndSaysThatClangDiffers) {
@@ -19,9 +23,13 @@ TEST_P(NamedRule, GivesTheRealCompilersLayoutAndSaysThatClangDiffers) {
   box.write("s.h", source);
   const rapidjson::Document ours = box.run("s.h -r s --format=json " + arguments).json();
   const rapidjson::Value& records = ours["results"][0]["records"];
-  ASSERT_EQ(records[0]["clang"], "differs");
-  EXPECT_TRUE(std::ranges::any_of(records[0]["rules"].GetArray(),
-                                  [&](const auto& name) { return name == row.rule; }));
+  if (clang_has_learnt(row.rule)) {
+    ASSERT_EQ(records[0]["clang"], "agrees");
+  } else {
+    ASSERT_EQ(records[0]["clang"], "differs");
+    EXPECT_TRUE(std::ranges::any_of(records[0]["rules"].GetArray(),
+                                    [&](const auto& name) { return name == row.rule; }));
+  }
   if (row.msvc != nullptr) {
     EXPECT_EQ(shape(source, arguments), row.msvc);
     return;
