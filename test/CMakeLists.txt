@@ -10,7 +10,12 @@ target_compile_definitions(structlayout_tests PRIVATE
   STRUCTLAYOUT_BINARY="$<TARGET_FILE:structlayout>"
   STRUCTLAYOUT_SOURCE="${PROJECT_SOURCE_DIR}"
   STRUCTLAYOUT_BUILD="${PROJECT_BINARY_DIR}"
-  STRUCTLAYOUT_LLVM="${STRUCTLAYOUT_LLVM}")
+  STRUCTLAYOUT_LLVM="${STRUCTLAYOUT_LLVM}"
+  STRUCTLAYOUT_SHARED_CLANG=$<BOOL:${STRUCTLAYOUT_SHARED_CLANG}>)
 
 include(GoogleTest)
-gtest_discover_tests(structlayout_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
+gtest_discover_tests(structlayout_tests TEST_FILTER -Package.* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 1200)
+# Installing writes into the build tree, so these take turns.
+gtest_discover_tests(structlayout_tests TEST_FILTER Package.* DISCOVERY_MODE PRE_TEST
+                     PROPERTIES TIMEOUT 1200 RESOURCE_LOCK build_tree)
