@@ -37,6 +37,8 @@ class EmptyObjects {
     RecordId record;
     Bits offset;
     std::optional<std::uint64_t> count;
+
+    bool operator==(const Object&) const = default;
   };
 
   EmptyObjects(Engine& engine, const Record& record);
@@ -49,8 +51,7 @@ class EmptyObjects {
   void add(std::span<const Object> objects, Bits at, bool overlaps);
 
   // A [[no_unique_address]] member that is not empty. Whether GCC remembers what its virtual bases hold, past
-  // the
-  // start of the class, cannot be told from the class: fits() throws an Error where that would decide.
+  // the start of the class, cannot be told from the class: fits() throws an Error where that would decide.
   void add_overlapping_for_gcc(RecordId member, Bits at);
 
  private:

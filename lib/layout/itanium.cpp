@@ -40,7 +40,6 @@ class Itanium {
     made_.first_field = cursor_;
     for (std::size_t i = 0; i < parts_.members.size(); ++i) place_field(parts_.fields[i], parts_.members[i]);
     cursor_.close_unit();
-    made_.as_base.ends_within_byte = open_byte_ || !cursor_.end.whole_bytes();
     cursor_.end = whole_bytes(cursor_.end);
     made_.as_base.size = std::max(cursor_.end, cursor_.reach);
     made_.as_base.align = raised(cursor_.align, parts_.frame.declared);
@@ -148,7 +147,7 @@ class Itanium {
     if (empty && (gcc_ || at_start)) placed.align = placed.natural;
     placed.offset = at_start ? Bits{} : align_up(cursor_.end, placed.align);
     keep_apart(objects, placed);
-    empties_.add(objects, placed.offset, empty);
+    empties_.add(gcc_ ? as_if_alone(objects) : objects, placed.offset, empty);
     if (empty) cursor_.reach = std::max(cursor_.reach, placed.offset + layout.size);
     if (!empty) cursor_.end = placed.end();
     cursor_.raise(placed.align);
@@ -160,6 +159,21 @@ class Itanium {
     }
   }
 
+  // `objects` are a base and the virtual bases that lie within it here. GCC remembers instead those that do
+  // when it stands alone.
+  std::vector<Object> as_if_alone(const std::vector<Object>& objects) {
+    std::vector<Object> alone{objects.front()};
+    const RecordLayout& layout = engine_.layout(objects.front().record);
+    for (const Placement& inner : layout.members) {
+      if (inner.role == Role::virtual_base && !unit_.records[inner.index].cxx.empty &&
+          inner.offset < layout.as_base.size)
+        alone.push_back({inner.index, inner.offset});
+    }
+    made_rules_.add_if(!layout.as_base.largest_empty.zero() && !std::ranges::is_permutation(alone, objects),
+                       Rule::base_remembered_alone);
+    return alone;
+  }
+
   void keep_apart(std::span<const Object> objects, Placement& placed) {
     if (record_.is_union()) return;
     const Align step = gcc_ ? std::max(placed.align, placed.natural) : placed.align;
@@ -169,14 +183,15 @@ class Itanium {
     }
   }
 
-  // Where experiments with GCC show no rule that holds every time.
-  void refuse_unknown_overlaps(const Member& member, std::optional<RecordId> overlaps) {
-    if (member.width && open_byte_)
+  // Where GCC takes a [[no_unique_address]] member's data to end elsewhere than it does.
+  void refuse_unsound_overlap(RecordId member) {
+    const RecordLayout& layout = engine_.layout(member);
+    if (layout.as_base.last_byte_uncounted)
       throw not_modelled(
-          "GCC may put a bit-field into the last byte of the [[no_unique_address]] member before it");
-    if (!gcc_ || !overlaps) return;
-    for (const Placement& inner : engine_.layout(*overlaps).members) {
-      if (inner.role == Role::virtual_base && unit_.records[inner.index].cxx.empty && !inner.offset.zero())
+          "GCC lets what follows a [[no_unique_address]] member overlap that member's last bit-field");
+    for (const Placement& inner : layout.members) {
+      if (inner.role != Role::virtual_base || !unit_.records[inner.index].cxx.empty) continue;
+      if (!inner.offset.zero() || engine_.layout(inner.index).size > layout.as_base.data_size)
         throw not_modelled(
             "GCC may overlap the empty virtual base at the end of a [[no_unique_address]] member");
     }
@@ -186,8 +201,7 @@ class Itanium {
     const Field& field = record_.fields[index];
     const std::optional<RecordId> overlaps = overlapping_class(unit_, field);
     std::vector<Object> objects = empties_.objects_of(field);
-    refuse_unknown_overlaps(member, overlaps);
-    open_byte_ = gcc_ && overlaps && !record_.is_union() && shape_of(*overlaps).ends_within_byte;
+    if (gcc_ && overlaps) refuse_unsound_overlap(*overlaps);
     const Cursor before = cursor_;
     Placement& placed = made_.members.emplace_back(engine_.abi().place(parts_.frame, cursor_, member));
     placed.index = index;
@@ -232,11 +246,22 @@ class Itanium {
           if (placed.role == Role::field)
             return placed.size.zero() && (placed.start == Start::zero_width ||
                                           overlapping_class(unit_, record_.fields[placed.index]));
-          return placed.role != Role::base ||
-                 (placed.offset.zero() && (placed.size.zero() || shape_of(placed.index).nearly_empty));
+          return placed.role != Role::base || (placed.offset.zero() && (shape_of(placed.index).all_at_start ||
+                                                                        shape_of(placed.index).nearly_empty));
         });
     made_rules_.add_if(by_members != by_size, Rule::nearly_empty_by_members);
     return by_members;
+  }
+
+  // GCC ends a bit-field at its first byte plus its width in whole bytes, which can be a byte short.
+  bool leaves_last_byte_uncounted(Bits data_size) const {
+    Bits counted;
+    Bits reached;
+    for (const Placement& placed : made_.members) {
+      counted = std::max(counted, align_down(placed.offset, Align{}) + whole_bytes(placed.size));
+      reached = std::max(reached, whole_bytes(placed.end()));
+    }
+    return counted < reached && reached == data_size;
   }
 
   bool is_pod() {
@@ -256,8 +281,13 @@ class Itanium {
     shape.has_vptr = record_.cxx.polymorphic || !virtual_bases_.empty();
     shape.largest_empty = record_.cxx.empty ? made_.closing.size : empties_.largest();
     shape.nearly_empty = is_nearly_empty();
+    shape.all_at_start =
+        record_.cxx.empty &&
+        std::ranges::all_of(made_.members, [](const Placement& placed) { return placed.offset.zero(); }) &&
+        std::ranges::all_of(unit_.records_within(record_),
+                            [&](RecordId inner) { return shape_of(inner).all_at_start; });
     shape.pod = is_pod();
-    shape.ends_within_byte &= !shape.pod && shape.data_size == shape.size;
+    shape.last_byte_uncounted = !shape.pod && leaves_last_byte_uncounted(shape.data_size);
     if (gcc_ ? shape.pod : record_.cxx.keeps_tail) shape.size = shape.data_size = made_.closing.size;
     made_.closing.rules.add(made_rules_);
     made_.closing.rules.add_if(gcc_ && !parts_.frame.packed && record_.packed == Record::Packed::yes,
@@ -278,7 +308,6 @@ class Itanium {
   std::map<Key, std::vector<Object>> lodgers_;  // The virtual bases that lie within each base.
   std::vector<Placement> lodged_;
   RuleSet made_rules_;
-  bool open_byte_ = false;  // The last member may be overlapped, and ends in a bit-field.
   Cursor cursor_;
   Bits padded_end_;  // Of the members whose tails others may use.
   Assembly made_;

@@ -69,7 +69,8 @@ struct BaseShape {
   Bits data_size;  // Of a whole object, without the tail padding that may be reused.
   bool pod = true;
   bool nearly_empty = false;
-  bool ends_within_byte = false;
+  bool all_at_start = false;         // It is empty, and all its subobjects have its address.
+  bool last_byte_uncounted = false;  // By GCC, when it is a [[no_unique_address]] member.
   std::optional<RecordId> primary_virtual_base;
   Bits largest_empty;  // Among its subobjects and itself.
 

@@ -59,6 +59,7 @@ enum class Rule : std::uint8_t {
   // Classes.
   pod_for_layout,
   nearly_empty_by_members,
+  base_remembered_alone,
   empty_member_among_bit_fields,
   non_pod_unpacks_class,
   packed_empty_object,

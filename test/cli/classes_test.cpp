@@ -36,6 +36,17 @@ TEST(Classes, WhatIsNotModelledIsRefusedForThatRecordAlone) {
   EXPECT_THAT(outcome.out, HasSubstr("sizeof(struct fine)"));
 }
 
+// GCC 12 puts y at 2, over the end of b, in the first; and at 3, as it should, in the second.
+TEST(Classes, AnOverlapThatGccGetsWrongIsRefused) {
+  const auto shown = [](const char* bits) {
+    return run_on(
+        text("struct B {{ B(); int {}; }}; struct s {{ [[no_unique_address]] B x; char y; }};", bits),
+        "-r s --target=linux-x64");
+  };
+  EXPECT_THAT(shown("a : 14, b : 4"), Says(2, "overlap that member's last bit-field"));
+  EXPECT_THAT(shown("a : 8, b : 10"), Says(0, "= 3 + 1 = 4"));
+}
+
 TEST(Classes, TheTableShowsBasesPointersAndReusedPadding) {
   const std::string source = "struct B { virtual ~B(); int id; }; struct D : B { int x; };";
   EXPECT_THAT(

@@ -68,7 +68,7 @@ TEST_P(RealClang, AgreesOnRandomRecords) {
   const TargetRow& row = GetParam();
   const Menu menu{.exotic = true, .tiny = row.libc == Libc::avr, .microsoft = row.libc == Libc::msvc};
   const std::string ours = text("--abi=clang --target={}", row.triple);
-  const std::string theirs = text("{} --target={}", kClang, row.triple);
+  const std::string theirs = text("{} -Wno-incompatible-ms-struct --target={}", kClang, row.triple);
   const unsigned count = setting("STRUCTLAYOUT_RECORDS", 200);
   expect_agreement(menu, ours, theirs, count);
   expect_agreement(menu, ours + " --pack=2", theirs + " -fpack-struct=2", count);

@@ -77,16 +77,15 @@ void check_virtual_bases(const std::string& dump, const rapidjson::Value& record
   }
 }
 
-TEST_P(RealGxx, AgreesOnRandomHierarchies) {
-  const auto [target, program, standard] = GetParam();
-  REQUIRE_INSTALLED(program);
+void expect_agreement(const Compiled& by, const std::string& source, int percent_laid_out) {
+  const auto [target, program, standard] = by;
   const Sandbox box;
-  const std::string source = source_for(false);
   box.write("s.hpp", source);
   const rapidjson::Document document =
       box.run(text("s.hpp --format=json --target={} -- {}", target, standard)).json();
   const rapidjson::Value& records = document["results"][0]["records"];
-  EXPECT_GT(records.Size(), std::ranges::count(source, '\n') * 99 / 100) << "too many are refused";
+  EXPECT_GT(records.Size(), std::ranges::count(source, '\n') * percent_laid_out / 100)
+      << "too many are refused";
   std::vector<std::string> questions;
   std::vector<std::pair<unsigned, std::uint64_t>> ours;
   for (const auto& record : records.GetArray()) {
@@ -111,6 +110,24 @@ TEST_P(RealGxx, AgreesOnRandomHierarchies) {
   }
   check_virtual_bases(box.read("dump"), records, wrong);
   report(source, wrong);
+}
+TEST_P(RealGxx, AgreesOnRandomHierarchies) {
+  REQUIRE_INSTALLED(GetParam().program);
+  expect_agreement(GetParam(), source_for(false), 99);
+}
+
+TEST_P(RealGxx, AgreesOnHollowHierarchies) {
+  REQUIRE_INSTALLED(GetParam().program);
+  // An empty object away from the start, however deep, keeps a class from being nearly empty.
+  const std::string rare =
+      "struct e {}; struct f : e {}; struct two : f, e {}; struct a : two { virtual void g(); }; struct b : "
+      "virtual a { char c; };\n"
+      "struct pair : e { [[no_unique_address]] e m; }; struct c : pair { virtual void g(); }; struct d : "
+      "virtual c { char m; };\n";
+  expect_agreement(
+      GetParam(),
+      random_hollow_classes(setting("STRUCTLAYOUT_SEED", 1), setting("STRUCTLAYOUT_RECORDS", 1500)) + rare,
+      90);
 }
 INSTANTIATE_TEST_SUITE_P(Targets, RealGxx,
                          testing::Values(Compiled{"linux-x64", "x86_64-linux-gnu-g++-12", "-std=c++20"},

@@ -21,7 +21,7 @@ class Generator {
     if (dice_.percent(5)) attributes += microsoft_ ? " alignas(32)" : " __attribute__((aligned(32)))";
     if (microsoft_ && dice_.percent(15)) attributes += " __declspec(empty_bases)";
     if (!microsoft_ && dice_.percent(4)) attributes += " __attribute__((packed))";
-    const std::string inherited = bases();
+    const std::string inherited = bases(30);
     std::string body = functions();
     for (unsigned left = dice_.percent(40) ? 0 : dice_.between(1, 3); left > 0; --left)
       body += member(text("m{}_{}", index, left));
@@ -33,16 +33,32 @@ class Generator {
     return line + "\n";
   }
 
+  // Empty and nearly empty classes with virtual bases, which compete for addresses far more often than those
+  // of next().
+  std::string next_hollow(unsigned index) {
+    index_ = index;
+    const std::string inherited = bases(50);
+    std::string body;
+    if (has_elders() && dice_.percent(30)) append(body, " virtual void g{}();", index);
+    if (has_elders() && dice_.percent(20)) append(body, " char m{}_1;", index);
+    if (has_elders() && dice_.percent(15)) {
+      const char* attribute = dice_.percent(50) ? "[[no_unique_address]] " : "";
+      append(body, " {}c{} m{}_2;", attribute, elder(), index);
+    }
+    return text("struct c{}{} {{{} }};\n", index, inherited, body);
+  }
+
  private:
   bool has_elders() const { return index_ % kFamily != 0; }
   unsigned elder() { return index_ - dice_.between(1, index_ % kFamily); }
 
-  std::string bases() {
+  std::string bases(unsigned percent_virtual) {
     std::set<unsigned> taken;
     std::vector<std::string> list;
     for (unsigned left = has_elders() ? dice_.between(0, 3) : 0; left > 0; --left) {
       const unsigned base = elder();
-      if (taken.insert(base).second) list.push_back(text("{}c{}", dice_.percent(30) ? "virtual " : "", base));
+      if (taken.insert(base).second)
+        list.push_back(text("{}c{}", dice_.percent(percent_virtual) ? "virtual " : "", base));
     }
     shared_.resize(index_ + 1);
     shared_[index_] = std::ranges::any_of(taken, [&](unsigned base) { return shared_[base]; });
@@ -85,6 +101,13 @@ std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft) {
   Generator generator(seed, microsoft);
   std::string out;
   for (unsigned i = 0; i < count; ++i) out += generator.next(i);
+  return out;
+}
+
+std::string random_hollow_classes(std::uint64_t seed, unsigned count) {
+  Generator generator(seed, false);
+  std::string out;
+  for (unsigned i = 0; i < count; ++i) out += generator.next_hollow(i);
   return out;
 }
 

@@ -7,5 +7,7 @@
 namespace structlayout {
 
 std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft);
+// The same, of classes with hardly any data.
+std::string random_hollow_classes(std::uint64_t seed, unsigned count);
 
 }  // namespace structlayout

@@ -71,6 +71,10 @@ inline constexpr auto kRuleCases = std::to_array<RuleCase>({
     {"pod-for-layout", kX64, "struct t { t() = default; int a; char b; }; struct s : t { char c; };", kCxx},
     {"nearly-empty-by-members", kX64,
      "struct A(32) e {}; struct t : e { virtual void f(); }; struct s : virtual t { char c; };", kCxx},
+    {"base-remembered-alone", kX64,
+     "struct e {}; struct v : e { virtual void f(); }; struct t : virtual v {}; struct u : virtual v { long "
+     "a; }; struct s : virtual u, t, e { char c; };",
+     kCxx},
     {"empty-member-among-bit-fields", kX64,
      "struct e {}; struct s { char a:1; [[no_unique_address]] e x; char b:1; };", kCxx},
     {"non-pod-unpacks-class", kX64, "struct t { t(); int x; }; struct P s { virtual void f(); t a; };", kCxx},

@@ -70,11 +70,13 @@ std::vector<std::uint64_t> evaluate(const Sandbox& box, const std::string& sourc
   std::string program = source + "\n#define BYTE_(x, n) (unsigned char)((unsigned long long)(x) >> n)\n" +
                         "#define FACT_(x) BYTE_(x, 0), BYTE_(x, 8), BYTE_(x, 16), BYTE_(x, 24),\n";
   for (std::size_t from = 0; from < expressions.size(); from += kChunk) {
-    append(program, "struct {{ char mark[16]; unsigned char bytes[{}]; }} facts{} = {{\"{}{}\", {{\n",
+    append(program,
+           "struct {{ char mark[16]; unsigned char bytes[{}]; }} facts{} __attribute__((used)) = {{\"{}{}\", "
+           "{{\n",
            kChunk * 4, from, kFacts, from);
     for (std::size_t i = from; i < std::min(from + kChunk, expressions.size()); ++i)
       append(program, "FACT_({})\n", expressions[i]);
-    append(program, "}}}};\nvoid *keep{0} = &facts{0};\n", from);
+    program += "}};\n";
   }
   box.write("probe.c", program);
   const Outcome built = box.shell(command + " -w -c probe.c -o probe.o");
