@@ -73,7 +73,7 @@ inline constexpr auto kRuleCases = std::to_array<RuleCase>({
      "struct A(32) e {}; struct t : e { virtual void f(); }; struct s : virtual t { char c; };", kCxx},
     {"base-remembered-alone", kX64,
      "struct e {}; struct v : e { virtual void f(); }; struct t : virtual v {}; struct u : virtual v { long "
-     "a; }; struct s : virtual u, t, e { char c; };",
+     "a; }; struct s : virtual u, t, e {};",
      kCxx},
     {"empty-member-among-bit-fields", kX64,
      "struct e {}; struct s { char a:1; [[no_unique_address]] e x; char b:1; };", kCxx},
