@@ -131,8 +131,8 @@ TEST_F(Browser, OfAllTheRecordsOfWindowsOnlyTheChosenOneIsDrawn) {
   box.write("w.h", "#include <windows.h>\n");
   EXPECT_EQ(use(page("w.h --all --target=win64"), R"(
       see(all("#list li").length > 2000); see(all(".map").length);
-      enter("#search", "LPWIN32_FIND_DATAW", "input"); see(texts("h2"));)"),
-            "true\n1\nstruct _WIN32_FIND_DATAW\n");
+      enter("#search", "VARIANTARG", "input"); see(texts("h2"));)"),
+            "true\n1\nstruct tagVARIANT\n");
 }
 
 TEST(Pictures, AFailedRunKeepsTheEarlierFile) {

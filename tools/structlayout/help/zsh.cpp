@@ -41,13 +41,13 @@ void write_option(const Option& option, std::string& out) {
 }  // namespace
 
 void write_zsh_completion(const Manual& manual, Output& out) {
-  out.text += "#compdef structlayout\n\nlocal command=show\nlocal -a commands=(\n";
+  out.text += "#compdef structlayout\n\nlocal command=show\nlocal -a known=(\n";
   for (const Declared& each : manual)
     append(out.text, "  '{}:{}'\n", each.row.name, escaped(each.row.summary));
   out.text += R"()
 if (( CURRENT == 2 )); then
-  _describe command commands
-elif (( ${${commands%%:*}[(Ie)$words[2]]} )); then
+  _describe command known
+elif (( ${${(@)known%%:*}[(Ie)$words[2]]} )); then
   command=$words[2]
   shift words
   (( CURRENT-- ))
