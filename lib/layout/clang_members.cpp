@@ -98,8 +98,8 @@ class ClangAbi final : public ClangTypes {
       return placed;
     }
     if (width.zero() && cursor.unit_size == unit) {  // It counts from the last bit used.
- cursor.reach = std::max(cursor.reach, cursor.end + std::exchange(cursor.unit_left, {}));
-}
+      cursor.reach = std::max(cursor.reach, cursor.end + std::exchange(cursor.unit_left, {}));
+    }
     cursor.close_unit();
     const Bits at = align_up(cursor.end, placed.align);
     if (width.zero()) {
