@@ -178,7 +178,8 @@ RecordView view_of(const Declaration& record) {
                             .type = {slot.type + " "},
                             .offset = slot.offset,
                             .size = slot.size,
-                            .bit_field = slot.bit_field});
+                            .bit_field = slot.bit_field,
+                            .explained = false});
   }
   return view;
 }

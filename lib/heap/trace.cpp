@@ -33,7 +33,8 @@ class Reader {
 
   Trace read(std::string_view rest, Diagnostics& diagnostics) {
     while (!rest.empty()) {
-      const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
+      std::size_t length = std::min(rest.find_first_of("\r\n"), rest.size() - 1) + 1;
+      if (rest.substr(length - 1).starts_with("\r\n")) ++length;
       const std::string_view line = trimmed(rest.substr(0, length));
       rest.remove_prefix(length);
       ++line_;

@@ -26,7 +26,8 @@ struct MemberView {
   bool nameable = true;
   TypeKind element = TypeKind::void_type;  // Of its type, beneath any arrays.
   Bits element_size;
-  Bits stride;  // From one index to the next, if it is an array.
+  Bits stride;            // From one index to the next, if it is an array.
+  bool explained = true;  // What follows, up to `start`, is known. A lock keeps none of it.
   Align natural;
   Align align;
   std::optional<Align> pack;

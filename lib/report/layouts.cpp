@@ -53,6 +53,7 @@ std::string totals_text(const RecordView& record) {
 }
 
 std::string alignment_text(const MemberView& member) {
+  if (!member.explained) return {};
   const std::uint64_t used = member.align.bytes();
   if (member.cause == AlignCause::none || (member.bit_field && member.start == Start::next_bit)) {
     return member.start == Start::zero_width ? std::to_string(used) : "next bit";

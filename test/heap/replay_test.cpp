@@ -80,10 +80,11 @@ Outcome replayed(const std::string& trace, const std::string& arguments = "") {
 TEST(Replay, ReadsEveryEdition) {
   const std::string clean = replayed("2\n5\na 0 9\na 1 5000\nf 0\nf -1\nf 1\n").out;
   ASSERT_THAT(clean, testing::HasSubstr("peak payload 5009"));
-  for (const char* trace : {"20000\n2\n5\n1\na 0 9\na 1 5000\nf 0\nf -1\nf 1",
-                            "\xEF\xBB\xBF"
-                            "2\r\n5\r\n\r\na 0 9\r\na  1\t5000 \r\nf 0\r\nf -1\r\nf 1\r\n\r\n",
-                            "1\n99\nr 70 9\na 1 5000\nr 70 0\nf -1\nf 1\n"})
+  for (const char* trace :
+       {"20000\n2\n5\n1\na 0 9\na 1 5000\nf 0\nf -1\nf 1",
+        "\xEF\xBB\xBF"
+        "2\r\n5\r\n\r\na 0 9\r\na  1\t5000 \r\nf 0\r\nf -1\r\nf 1\r\n\r\n",
+        "2\r5\ra 0 9\ra 1 5000\rf 0\rf -1\rf 1\r", "1\n99\nr 70 9\na 1 5000\nr 70 0\nf -1\nf 1\n"})
     EXPECT_EQ(replayed(trace).out, clean) << trace;
 }
 

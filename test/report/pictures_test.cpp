@@ -90,6 +90,15 @@ TEST_F(Browser, ReorderPortableAndCheckEachDrawBothSides) {
       testing::StartsWith("breaking\nbefore, on x86_64-linux-gnu | after, on x86_64-linux-gnu\nsize 24"));
 }
 
+TEST_F(Browser, AnInsertedMemberHasAColourOfItsOwnAndALockClaimsNoAlignment) {
+  box.write("old.h", "struct s { int a; int c; };");
+  box.write("new.h", "struct s { int a; int b; int c; };");
+  EXPECT_EQ(use(page("diff old.h new.h"), R"js(
+      see(all(".box").map((box) => box.textContent + box.classList[1]));
+      see(all("td:nth-child(3)").every((cell) => !cell.textContent));)js"),
+            "ahue0,chue1,ahue0,bhue2,chue1\ntrue\n");
+}
+
 TEST_F(Browser, ThemeFollowsTheSystemAndTheButton) {
   const std::string steps =
       R"(const paper = () => see(getComputedStyle(document.body).backgroundColor); paper(); $("#theme").click(); paper();)";

@@ -81,10 +81,11 @@ function steer(drawn, stops) {
 
 // A member keeps its colour from one panel to the next, wherever it has moved.
 const hues = new Map();
+const kHues = 8; // In page.css.
 
 function steadyStyle(style, name) {
   if (!style.startsWith("hue")) return style;
-  if (!hues.has(name)) hues.set(name, style);
+  if (!hues.has(name)) hues.set(name, `hue${hues.size % kHues}`);
   return hues.get(name);
 }
 
