@@ -4,6 +4,7 @@
 #include "frontend/positional_uses.h"
 
 #include <clang/AST/DeclFriend.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace structlayout {
 namespace {
@@ -34,13 +35,20 @@ class Search {
     if (const auto* binding = dyn_cast<clang::DecompositionDecl>(&decl)) {
       add(binding->getType().getNonReferenceType(), "a structured binding", decl.getLocation());
     }
-    if (const auto* variable = dyn_cast<clang::VarDecl>(&decl)) visit(variable->getInit());
-    if (const auto* field = dyn_cast<clang::FieldDecl>(&decl)) visit(field->getInClassInitializer());
+    if (const auto* variable = dyn_cast<clang::VarDecl>(&decl))
+      visit(variable->getInit(), variable->getType());
+    if (const auto* field = dyn_cast<clang::FieldDecl>(&decl))
+      visit(field->getInClassInitializer(), field->getType());
     if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&decl)) {
-      for (const clang::CXXCtorInitializer* each : constructor->inits()) visit(each->getInit());
+      for (const clang::CXXCtorInitializer* each : constructor->inits()) {
+        const clang::FieldDecl* member = each->getAnyMember();
+        visit(each->getInit(),
+              member != nullptr ? member->getType() : clang::QualType(each->getBaseClass(), 0));
+      }
     }
     if (const auto* function = dyn_cast<clang::FunctionDecl>(&decl)) {
       for (const clang::ParmVarDecl* parameter : function->parameters()) visit(*parameter);
+      const llvm::SaveAndRestore within(result_, function->getReturnType());
       if (function->doesThisDeclarationHaveABody()) visit(function->getBody());
     }
     if (const auto* befriended = dyn_cast<clang::FriendDecl>(&decl);
@@ -63,8 +71,35 @@ class Search {
     for (const clang::Decl* instance : pattern->specializations()) visit(*instance);
   }
 
+  // In a template, Clang matches a list that depends on a parameter to no members. It may reach any record
+  // within `type`.
+  void visit(const clang::Expr* value, clang::QualType type) {
+    if (llvm::isa_and_nonnull<clang::InitListExpr, clang::ParenListExpr>(value) && value->isTypeDependent())
+      add_all_within(type, value->getBeginLoc());
+    visit(value);
+  }
+
+  void add_all_within(clang::QualType type, clang::SourceLocation at) {
+    if (type.isNull()) return;
+    const clang::QualType element(type.getNonReferenceType()->getBaseElementTypeUnsafe(), 0);
+    const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition() || !record->isAggregate()) return;
+    record = record->getDefinition();
+    if (!reached_.insert(record).second) return;
+    add(element, "an initialiser in a template", at);
+    for (const clang::CXXBaseSpecifier& base : record->bases()) add_all_within(base.getType(), at);
+    for (const clang::FieldDecl* field : record->fields()) add_all_within(field->getType(), at);
+  }
+
   void visit(const clang::Stmt* stmt) {
     if (stmt == nullptr) return;
+    if (const auto* returned = dyn_cast<clang::ReturnStmt>(stmt))
+      return visit(returned->getRetValue(), result_);
+    if (const auto* made = dyn_cast<clang::CXXUnresolvedConstructExpr>(stmt);
+        made != nullptr && made->getNumArgs() != 0)
+      add_all_within(made->getTypeAsWritten(), stmt->getBeginLoc());
+    if (const auto* made = dyn_cast<clang::CXXNewExpr>(stmt))
+      visit(made->getInitializer(), made->getAllocatedType());
     if (const auto* parenthesised = dyn_cast<clang::CXXParenListInitExpr>(stmt))
       add(parenthesised->getType(), "a positional initialiser", stmt->getBeginLoc());
     if (const auto* lambda = dyn_cast<clang::LambdaExpr>(stmt)) visit(*lambda->getLambdaClass());
@@ -136,6 +171,8 @@ class Search {
   }
 
   llvm::DenseSet<const void*> seen_;
+  llvm::DenseSet<const clang::RecordDecl*> reached_;  // By add_all_within().
+  clang::QualType result_;                            // Of the function being searched.
   std::vector<const clang::InitListExpr*> lists_;
   llvm::DenseSet<clang::SourceLocation> written_;
   llvm::DenseSet<std::pair<const clang::FieldDecl*, clang::SourceLocation>> named_;

@@ -102,6 +102,12 @@ TEST(Classes, AreRewrittenOnlyWhereBehaviourCannotChange) {
       Says(0, "structured binding"));
   EXPECT_THAT(patch(text("struct s {{ {} }}; inline s f() {{ return {{1, 2}}; }}", members)),
               Says(0, "positional"));
+  for (const char* body : {"return s{t, 2, 3};", "return {t, 2, 3};", "s all[] = {{t, 2, 3}}; return all[0];",
+                           "return *new s{t, 2, 3};"}) {
+    EXPECT_THAT(patch(text("struct s {{ {} }}; template <class T> s f(T t) {{ {} }}", members, body)),
+                Says(0, "in a template"))
+        << body;
+  }
   EXPECT_THAT(run_on(text("struct s {{ s(); virtual ~s(); {} }};", members), "reorder --target=linux-x64"),
               Says(0, "32 -> 24"));
 }

@@ -39,10 +39,10 @@ void take_suggestions(Candidates& found, ReorderReport& report) {
   for (Candidate& candidate : found.records) {
     Suggestion& record = candidate.suggestion;
     if (record.skipped) {
-      report.diagnostics.push_back(
-          {Severity::warning, "not-rewritten", record.skipped->place,
-           text("{} is skipped: {}", record.title, record.skipped->why),
-           text("`structlayout reorder -r '{}'` gives the order, to apply by hand", record.name)});
+      report.diagnostics.push_back({Severity::warning, "not-rewritten", record.skipped->place,
+                                    text("{} is skipped: {}", record.title, record.skipped->why),
+                                    "plain `reorder` shows the order; apply it by hand only if no other "
+                                    "record or code relies on the old one"});
     }
     if (candidate.left_alone.empty()) {
       report.records.push_back(std::move(record));
