@@ -49,7 +49,7 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-Differ::Side::Side(const Surface& surface) : all(surface.declarations) {
+Differ::Side::Side(const Surface& surface) : all(surface.declarations), passing(all) {
   by_name.reserve(all.size());
   for (const Declaration& each : all) {
     if (!each.name.empty()) by_name.emplace(each.name, &each);
@@ -222,7 +222,8 @@ Differ::Cause Differ::compare_symbols(Pair pair) {
   const auto& [before, after] = pair;
   const Slot was{.type = before.type, .form = before.form};
   const Slot now{.type = after.type, .form = after.form};
-  if (before.linkage != after.linkage) {
+  const Likeness likeness = likeness_of(before.form, after.form);
+  if (before.linkage != after.linkage && likeness != Likeness::different) {  // A mangled name holds the type.
     return report(
         Impact::breaking, "linkage-changed", after, 0,
         text("its linkage changed from `{}` to `{}`", before.linkage.empty() ? "plain" : before.linkage,
@@ -230,7 +231,6 @@ Differ::Cause Differ::compare_symbols(Pair pair) {
   }
   if (before.align != after.align)
     return report(Impact::breaking, "alignment-changed", after, 0, "its declared alignment changed");
-  const Likeness likeness = likeness_of(before.form, after.form);
   if (likeness == Likeness::different) {
     if (const Cause cause = inherited(was, now)) {
       changes_[*cause].effects.push_back({text("{} changed with it", after.title())});

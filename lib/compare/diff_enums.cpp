@@ -9,8 +9,9 @@ namespace {
 
 // By its name, and by having only others like it after it: E_MAX, NUM_COLORS.
 bool is_sentinel(const std::vector<Slot>& all, const Slot& one) {
-  static constexpr std::array<std::string_view, 10> kWords{"max", "count", "last",  "end",      "num",
-                                                           "nr",  "cnt",   "total", "sentinel", "n"};
+  static constexpr auto kWords =
+      std::to_array<std::string_view>({"max", "maxval", "maxvalue", "count", "last", "lastentry", "lastone",
+                                       "end", "num", "nr", "cnt", "total", "sentinel", "n"});
   const auto listed = [](const std::string& word) { return std::ranges::find(kWords, word) != kWords.end(); };
   return std::all_of(&one, all.data() + all.size(), [&](const Slot& each) {
     const std::vector<std::string> words = words_of(each.name);

@@ -46,6 +46,7 @@ class RecordDiff {
     for (const Slot* added : fresh_) report_fresh(*added);
     compare_whole();
     compare_class();
+    if (causes_.empty() && !inherited_) compare_use();
     report_effects();
     return causes_.empty() ? inherited_ : causes_.front().change;
   }
@@ -206,6 +207,24 @@ class RecordDiff {
       note(Impact::breaking, "triviality-changed", {},
            text("it is {} trivial for calls, so it is passed and returned in another way",
                 after_.trivial_for_calls ? "now" : "no longer"));
+    }
+  }
+
+  // No byte has moved, but code that passes it or derives from it may be compiled differently.
+  void compare_use() {
+    const bool passed = differ_.is_passed(before_);
+    if (passed && !before_.same_as(after_) && differ_.mixes_differently({before_, after_})) {
+      note(Impact::review, "passing-changed", {},
+           "it is passed by value and its mix of integers and floats changed, so it may go in other "
+           "registers");
+    }
+    const bool has_tail = std::ranges::all_of(
+        before_.members, [&](const Slot& slot) { return slot.end() + Bits{8} <= before_.size; });
+    if (before_.pod != after_.pod && (passed || (has_tail && !before_.members.empty()))) {
+      note(Impact::review, "pod-changed", {},
+           text("it is {} POD, which decides whether GCC and Clang let a derived class use its tail padding, "
+                "and how MSVC returns it",
+                after_.pod ? "now" : "no longer"));
     }
   }
 

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "compare/diff.h"
+#include "compare/passing.h"
 #include "compare/representation.h"
 
 namespace structlayout {
@@ -30,6 +31,10 @@ class Differ {
   // The change elsewhere that accounts for a difference between two uses of a type, or within it.
   Cause inherited(const Slot& before, const Slot& after);
   bool is_extensible(const Declaration& record) const;
+  bool is_passed(const Declaration& before) const { return before_.passing.by_value(before); }
+  bool mixes_differently(Pair pair) const {
+    return before_.passing.mix_of(pair.before) != after_.passing.mix_of(pair.after);
+  }
   // An enumerator or macro of this name, on the new or the old side.
   const std::string* value_after(const std::string& name) const;
   bool was_constant(const std::string& name) const { return before_.values.contains(name); }
@@ -40,6 +45,7 @@ class Differ {
     std::vector<const Declaration*> named(std::string_view name, const Declaration& like) const;
 
     const std::vector<Declaration>& all;
+    Passing passing;
     std::unordered_multimap<std::string_view, const Declaration*> by_name;  // Also by typedef and enumerator.
     std::unordered_map<std::string_view, const std::string*> values;
   };

@@ -102,6 +102,7 @@ Declaration declaration_in(const Fields& entry) {
                    .packed = entry.truth("packed"),
                    .big_endian = entry.truth("big_endian"),
                    .trivial_for_calls = entry.truth("trivial_for_calls", true),
+                   .pod = entry.truth("pod", true),
                    .virtuals = entry.words("virtuals")};
   entry.require(made.is_record() || !made.form.empty(), "form");
   if (entry.has("named_by")) {

@@ -114,6 +114,7 @@ std::string entry_text(const Across& entry, const std::vector<Surface>& surfaces
     write_across(json, "packed", present, false, std::mem_fn(&Declaration::packed));
     write_across(json, "big_endian", present, false, std::mem_fn(&Declaration::big_endian));
     write_across(json, "trivial_for_calls", present, true, std::mem_fn(&Declaration::trivial_for_calls));
+    write_across(json, "pod", present, true, std::mem_fn(&Declaration::pod));
     if (!first.virtuals.empty()) json.member("virtuals", first.virtuals);
   });
   if (first.members.empty()) return out;

@@ -145,9 +145,25 @@ Likeness likeness(std::string_view before, std::string_view after, const RecordJ
   return before.empty() && after.empty() ? worst : Likeness::different;
 }
 
-std::string_view held_name(std::string_view form) {
+std::vector<std::string_view> passed_names(std::string_view form) {
+  std::vector<std::string_view> names;
+  for (std::string_view last; !form.empty();) {
+    const std::string_view token = next_token(form);
+    if (token.starts_with('`') && (last == "(" || last == ";" || last == ","))
+      names.push_back(name_in(token));
+    last = token;
+  }
+  return names;
+}
+
+std::string_view element_form(std::string_view form) {
   while (form.starts_with('[') && form.find(']') != std::string_view::npos)
     form.remove_prefix(form.find(']') + 1);
+  return form;
+}
+
+std::string_view held_name(std::string_view form) {
+  form = element_form(form);
   return name_in(next_token(form));
 }
 

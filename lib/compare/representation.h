@@ -44,6 +44,12 @@ enum class Likeness : std::uint8_t {
 using RecordJudge = std::function<Likeness(std::string_view before, std::string_view after, bool pointed_to)>;
 Likeness likeness(std::string_view before, std::string_view after, const RecordJudge& records);
 
+// Beneath any arrays.
+std::string_view element_form(std::string_view form);
+
+// The records that the functions within this representation take or return by value.
+std::vector<std::string_view> passed_names(std::string_view form);
+
 // The record or enum that a value of this representation holds, beneath any arrays; else empty.
 std::string_view held_name(std::string_view form);
 

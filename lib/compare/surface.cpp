@@ -67,6 +67,7 @@ class Collector {
                      .packed = layout.packed,
                      .big_endian = layout.byte_order == ByteOrder::big,
                      .trivial_for_calls = record.cxx.trivial_for_calls,
+                     .pod = layout.as_base.pod && record.cxx.pod,
                      .virtuals = record.cxx.virtuals};
     for (const Alias& alias : record.aliases) {
       if (alias.name != record.name) made.aliases.push_back(alias.name);
@@ -121,7 +122,7 @@ std::string Declaration::title() const {
 bool Declaration::same_as(const Declaration& other) const {
   const auto facts = [](const Declaration& d) {
     return std::tie(d.kind, d.name, d.naming, d.form, d.linkage, d.size, d.align, d.big_endian,
-                    d.trivial_for_calls, d.virtuals);
+                    d.trivial_for_calls, d.pod, d.virtuals);
   };
   const auto slot = [](const Slot& s) { return std::tie(s.name, s.form, s.offset, s.size, s.bit_field); };
   return facts(*this) == facts(other) && std::ranges::equal(members, other.members, {}, slot, slot);

@@ -49,6 +49,7 @@ struct Declaration {
   bool packed = false;
   bool big_endian = false;
   bool trivial_for_calls = true;
+  bool pod = true;
   std::vector<std::string> virtuals;  // In the order of the virtual table.
   Place pack_place;                   // Not kept in a lock, nor is the next.
   bool pack_leaked = false;

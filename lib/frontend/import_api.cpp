@@ -101,6 +101,10 @@ void Importer::symbol(const clang::NamedDecl& decl) {
     if (callee != nullptr) made.name += overload_suffix(*callee, printing_);
     made.type = declared_type(last.getType(), last.getTypeSourceInfo());
     made.spelling = last.getType().getAsString(printing_);
+    if (unit_.cxx && !(callee != nullptr ? callee->isExternC() : variable->isExternC())) {
+      if (!mangler_) mangler_.emplace(context_);
+      made.linkage += (made.linkage.empty() ? "" : ", ") + mangler_->getName(&last);
+    }
   }
   unit_.symbols.push_back(std::move(made));
 }

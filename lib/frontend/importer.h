@@ -81,6 +81,7 @@ class Importer {
   const Extras& extras_;
   Unit& unit_;
   clang::PrintingPolicy printing_;
+  std::optional<clang::ASTNameGenerator> mangler_;
   std::vector<const clang::RecordDecl*> record_decls_;
   RecordId filled_ = 0;
   unsigned depth_ = 0;

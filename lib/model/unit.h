@@ -237,7 +237,7 @@ struct Symbol {
   std::string name;
   TypeId type = 0;
   std::string spelling;  // Of the type.
-  std::string linkage;   // What else binds a caller: an assembler name, thread storage.
+  std::string linkage;   // What else binds a caller: an assembler or mangled name, thread storage.
   Location where;
 };
 

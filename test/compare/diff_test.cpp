@@ -98,6 +98,7 @@ INSTANTIATE_TEST_SUITE_P(
         Pair{"review sentinel-moved", "enum e { A, E_COUNT };", "enum e { A, B, E_COUNT };"},
         Pair{"breaking enumerator-inserted", "enum e { A, OP_MAX, OP_MIN };",
              "enum e { A, B, OP_MAX, OP_MIN };"},
+        Pair{"review sentinel-moved", "enum e { A, O_LASTENTRY };", "enum e { A, B, O_LASTENTRY };"},
         Pair{"review enumerator-renamed", "enum e { A, B };", "enum e { A, BEE };"},
         Pair{"compatible enumerator-added", "enum e { A };", "enum e { A, B };"},
         Pair{"review macro-changed", "#define F (1u << 2)\n", "#define F (1u << 3)\n"},
@@ -112,6 +113,29 @@ INSTANTIATE_TEST_SUITE_P(
         Pair{"breaking linkage-changed", "extern int v;", "extern _Thread_local int v;"},
         Pair{"breaking type-changed", "typedef int id;", "typedef long long id;"},
         Pair{"breaking type-changed", "typedef void (*cb)(int);", "typedef void (*cb)(double);"}));
+
+// What real compilers do with these is in each comment.
+INSTANTIATE_TEST_SUITE_P(
+    Calls, Verdicts,
+    testing::Values(
+        // GCC on x86-64 moves the argument from xmm0 to rdi.
+        Pair{"review passing-changed", "struct s { float a; float reserved; }; void f(struct s);",
+             "struct s { float a; int x; }; void f(struct s);"},
+        Pair{"review passing-changed", "union u { double d; }; struct s { union u m; }; struct s f(void);",
+             "union u { double d; int i; }; struct s { union u m; }; struct s f(void);"},
+        // It stays where it was.
+        Pair{"compatible reserved-consumed", "struct s { float a; float reserved; }; void f(struct s);",
+             "struct s { float a; float b; }; void f(struct s);"},
+        Pair{"compatible union-member-added", "union u { double d; }; void f(union u *);",
+             "union u { double d; int i; }; void f(union u *);"},
+        // Under g++, `struct d : s { char x; }` shrinks from 12 bytes to 8.
+        Pair{"review pod-changed", "struct s { int a; char c; };", "struct s { int a; char c; s(); };",
+             "-x c++"},
+        // The symbol changes: everywhere, and then under MSVC.
+        Pair{"breaking linkage-changed", "inline namespace v1 { void f(); }",
+             "inline namespace v2 { void f(); }", "-x c++"},
+        Pair{"breaking linkage-changed", "struct s { int a; void f(); };",
+             "struct s { int a; private: void f(); };", "-x c++"}));
 
 TEST(RootCause, IsReportedOnceWithWhatItMoved) {
   const std::string users = "struct mid { struct in i; int after; }; struct out { struct mid m[2]; }; ";
