@@ -10,6 +10,25 @@ namespace structlayout {
 
 namespace {
 
+constexpr const char* kReadAsCxx = "read-as-cxx";
+
+bool is_parse_error(const Diagnostic& diagnostic) {
+  return diagnostic.code == "parse" || diagnostic.code == "unknown-name" ||
+         diagnostic.code == "missing-include";
+}
+
+// A tree of C++ headers named .h gets one note.
+void fold_language_notes(Diagnostics& all) {
+  std::set<std::string> files;
+  for (const Diagnostic& each : all) {
+    if (each.code == kReadAsCxx) files.insert(each.place.file);
+  }
+  if (files.size() < 2) return;
+  const auto first = std::ranges::find(all, kReadAsCxx, &Diagnostic::code);
+  append(first->message, ", like {}", counted(files.size() - 1, "other header"));
+  all.erase(std::ranges::remove(first + 1, all.end(), kReadAsCxx, &Diagnostic::code).begin(), all.end());
+}
+
 // A header that fails as C is taken as C++ if that works. If both fail, the errors are of the one that got
 // further.
 void retry_as_cxx(Frontend& frontend, ParseRequest request, Parsed& parsed) {
@@ -17,7 +36,7 @@ void retry_as_cxx(Frontend& frontend, ParseRequest request, Parsed& parsed) {
     return *std::ranges::find(each.diagnostics, Severity::error, &Diagnostic::severity);
   };
   const Diagnostic as_c = first_error(parsed);
-  if (as_c.code != "parse" && as_c.code != "unknown-name" && as_c.code != "missing-include") return;
+  if (!is_parse_error(as_c)) return;
   request.language = Language::cxx;
   Parsed second = frontend.parse(request);
   if (has_errors(second.diagnostics)) {
@@ -28,7 +47,7 @@ void retry_as_cxx(Frontend& frontend, ParseRequest request, Parsed& parsed) {
   }
   parsed = std::move(second);
   parsed.diagnostics.insert(parsed.diagnostics.begin(), {Severity::note,
-                                                         "read-as-cxx",
+                                                         kReadAsCxx,
                                                          {request.path},
                                                          text("read as C++, since it is not C ({}: {})",
                                                               to_string(as_c.place), as_c.message),
@@ -138,6 +157,15 @@ Diagnostics Analysis::diagnostics() const {
   Diagnostics out = diagnostics_;
   for (Diagnostic& diagnostic : out) {
     if (diagnostic.targets.size() == all.size()) diagnostic.targets.clear();
+  }
+  fold_language_notes(out);
+  if (plan_.inputs.size() > 1 && std::ranges::any_of(out, is_parse_error)) {
+    out.push_back({Severity::note,
+                   "read-alone",
+                   {},
+                   "each header is read on its own",
+                   "if some are meant to be included by another, name only that one: what it includes is "
+                   "covered too. Leave out another platform's with --exclude"});
   }
   return out;
 }

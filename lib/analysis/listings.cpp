@@ -103,9 +103,12 @@ std::vector<Listing> list_records(Analysis& analysis, const ListOptions& options
       std::ranges::all_of(listings, [](const Listing& listing) { return listing.records.empty(); });
   if (none && !has_errors(analysis.diagnostics())) {
     const std::vector<Input>& inputs = analysis.plan().inputs;
-    analysis.report({Severity::note, "no-records", inputs.size() == 1 ? Place{inputs.front().path} : Place{},
-                     "no records: no struct, union or class is defined here",
-                     analysis.request().list_system ? "" : "--all adds the records of system headers"});
+    analysis.report(
+        {Severity::note, "no-records", inputs.size() == 1 ? Place{inputs.front().path} : Place{},
+         "no records: no struct, union or class is defined here",
+         analysis.request().list_system
+             ? ""
+             : "--all adds the records of system headers, and -r 'Box<int>' instantiates a template"});
   }
   return listings;
 }

@@ -197,6 +197,9 @@ std::string Complaints::next_step(const clang::Diagnostic& info, Diagnostic& dia
     return text("if {0} is a vendor's keyword, define it: -D'{0}=__attribute__((packed))'", word);
   }
   const llvm::StringRef message = diagnostic.message;
+  if (message.starts_with("unknown type name '_Float"))
+    return "Clang lacks this type of GCC's; name the target's like type, as with -D_Float128=__float128 on "
+           "x86";
   if (message.contains("unknown type") || message.contains("undeclared") || message.contains("incomplete")) {
     diagnostic.code = "unknown-name";
     return "name the header that declares it with -- -include FILE, or define it with -D" + or_install;

@@ -38,6 +38,7 @@ std::vector<std::string> driver_arguments(const ParseRequest& request) {
       words.emplace_back("-fms-extensions");
   }
   words.insert(words.end(), request.settings.for_clang.begin(), request.settings.for_clang.end());
+  if (triple.getArch() != llvm::Triple::x86) std::erase(words, "-mrtd");  // GCC and MSVC ignore it there.
   words.insert(words.end(), {"-x", cxx ? "c++" : "c", "-"});
   return words;
 }

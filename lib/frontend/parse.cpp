@@ -115,6 +115,15 @@ class Parse {
   }
 
   void note_headers_used(const Watcher& watcher) {
+    if (const std::string& folder = watcher.shadowed(); !folder.empty()) {
+      const llvm::StringRef above = llvm::sys::path::parent_path(folder);
+      out_.diagnostics.push_back(
+          {Severity::warning,
+           "installed-copy",
+           {folder},
+           "these headers include an installed copy of their library, and not one another",
+           text("pass -I {}", above.empty() ? "." : above.str())});
+    }
     if (watcher.used_stand_in()) {
       out_.diagnostics.push_back(
           {Severity::note,

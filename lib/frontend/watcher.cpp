@@ -59,8 +59,22 @@ void Watcher::enter(clang::FileID file, clang::SrcMgr::CharacteristicKind kind, 
   const llvm::StringRef name = llvm::sys::path::filename(path);
   used_stand_in_ |= role == Role::stand_in && !name.starts_with("pshpack") && name != "poppack.h";
   used_built_in_libc_ |= is_within(path, system.built_in_libc);
+  if (role == Role::toolchain && !roles_.empty() && roles_.back() == Role::user) look_for_own_copy(path, at);
   roles_.push_back(role);
   with_.pragmas.enter_file();
+}
+
+// lib/a.h includes "lib/b.h" and, for want of -I, gets the installed one and not its neighbour.
+void Watcher::look_for_own_copy(llvm::StringRef installed, clang::SourceLocation at) {
+  namespace path = llvm::sys::path;
+  const std::string includer = with_.locations.place(at).file;
+  const llvm::StringRef folder = path::parent_path(includer);
+  if (!shadowed_.empty() || is_within(includer, kHostIncludes) || path::filename(folder) == "include" ||
+      path::filename(folder) != path::filename(path::parent_path(installed)))
+    return;
+  const std::string own = text("{}/{}", folder.str(), path::filename(installed).str());
+  if (own != includer && llvm::sys::fs::exists(own) && !llvm::sys::fs::equivalent(own, installed))
+    shadowed_ = folder;
 }
 
 void Watcher::leave(clang::FileID file, clang::FileID previous) {

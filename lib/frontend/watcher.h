@@ -34,7 +34,11 @@ class Watcher final : public clang::PPCallbacks {
   bool used_stand_in() const { return used_stand_in_; }
   bool used_built_in_libc() const { return used_built_in_libc_; }
 
+  // A folder of the user's whose headers were read from an installed copy; else empty.
+  const std::string& shadowed() const { return shadowed_; }
+
  private:
+  void look_for_own_copy(llvm::StringRef installed, clang::SourceLocation at);
   void see(const clang::Token& token);
   void enter(clang::FileID file, clang::SrcMgr::CharacteristicKind kind, clang::SourceLocation at);
   void leave(clang::FileID file, clang::FileID previous);
@@ -47,6 +51,7 @@ class Watcher final : public clang::PPCallbacks {
   std::uint64_t tokens_ = 0;
   std::uint64_t phrase_ = 0;  // Tokens since the last separator.
   std::uint64_t includes_ = 0;
+  std::string shadowed_;
   bool used_stand_in_ = false;
   bool used_built_in_libc_ = false;
 };

@@ -159,6 +159,31 @@ TEST(Warnings, AStaticAssertionIsJudgedByOurNumbersAndHidesNoLayout) {
   EXPECT_THAT(failed.out, HasSubstr("size 2"));
 }
 
+TEST(Projects, AnInstalledCopyThatHidesTheirOwnHeadersIsAWarning) {
+  const Sandbox box;
+  box.write("root/usr/include/lib/b.h", "struct b { int old; };");
+  box.write("include/lib/b.h", "struct b { long fresh; };");
+  box.write("include/lib/a.h", "#include \"lib/b.h\"\nstruct a { struct b m; };");
+  EXPECT_THAT(box.run("lock include/lib/a.h --sysroot=root"),
+              Says(0, "[installed-copy]\n  next: pass -I include"));
+  EXPECT_EQ(box.run("include/lib/a.h --sysroot=root -I include").err, "");
+}
+
+TEST(Projects, AFolderGetsOneNoteOnItsLanguageAndOneOnHeadersThatNeedAnother) {
+  const Sandbox box;
+  for (const char* name : {"a", "b", "c"})
+    box.write(text("include/{}.h", name), text("class {} {{}};", name));
+  box.write("include/part.h", "struct part { handle h; };");
+  const Outcome outcome = box.run("include");
+  EXPECT_THAT(outcome, Says(2, "like 2 other headers"));
+  EXPECT_THAT(outcome, Says(2, "name only that one"));
+  EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("b.h")));
+}
+
+TEST(Projects, StdcallByDefaultMeansNothingBeyondX86) {
+  EXPECT_EQ(shape("struct s { int a; };", "--target=win64 -- /Gz"), "4/4");
+}
+
 }  // namespace
 
 }  // namespace structlayout

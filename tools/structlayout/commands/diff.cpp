@@ -65,7 +65,7 @@ class Diff final : public Command {
       read_sides(request, sides, rules);
     } else {
       sides[1] = take_snapshot(request, show_progress);
-      sides[0] = snapshot_at(since_, request, show_progress);
+      if (!has_errors(sides[1].diagnostics)) sides[0] = snapshot_at(since_, request, show_progress);
     }
     policy_.apply(rules);
     return delivery_.send(compare_snapshots(sides[0], sides[1], rules.policy), rules.fail_on);
