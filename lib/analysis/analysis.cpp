@@ -93,7 +93,7 @@ std::shared_ptr<LaidUnit> Analysis::lay_out(const Job& job, const Extras& extras
   return std::make_shared<LaidUnit>(std::move(parsed), request.toolchain, request_.records, diagnostics);
 }
 
-void Analysis::run(const Work& work, Extras extras) {
+void Analysis::run(const Work& work, const Extras& extras) {
   run_in_order(plan_.jobs.size(), request_.threads, [&](std::size_t index) -> Handover {
     const Job& job = plan_.jobs[index];
     Diagnostics found;

@@ -27,7 +27,7 @@ class Analysis {
   Frontend& frontend() { return frontend_; }
 
   // `extras` says what to import beside the records. May be called again, after Frontend::provide().
-  void run(const Work& work, Extras extras = {});
+  void run(const Work& work, const Extras& extras = {});
 
   // Not to be called from within a Work, only from its Handover.
   void report(Diagnostic diagnostic, const std::string& target = {});

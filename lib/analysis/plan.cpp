@@ -21,6 +21,7 @@ std::vector<Target> named_targets(const Request& request, const BuildCommand& bu
     throw usage_error("--arch and --target both name the processor", "use one of them");
   }
   std::vector<Target> targets;
+  targets.reserve(request.targets.size());
   for (const std::string& name : request.targets) targets.push_back(resolve_target(name, request.compiler));
   if (!targets.empty()) return targets;
   std::string name = last_target_flag(request.flags);

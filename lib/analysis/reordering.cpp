@@ -66,7 +66,7 @@ bool same_instance(const Instance& a, const Instance& b) {
          std::ranges::equal(x.members, y.members, {}, &Placement::offset, &Placement::offset);
 }
 
-Candidates gather(Analysis& analysis, Extras extras) {
+Candidates gather(Analysis& analysis, const Extras& extras) {
   Candidates found;
   std::unordered_map<std::string, std::size_t> known;
   analysis.run(
@@ -121,7 +121,7 @@ std::string record_key(const Unit& unit, const Record& record) {
   return unit.files[record.where.file].identity + ':' + record.name;
 }
 
-Candidates find_orders(Analysis& analysis, const ReorderOptions& options, Extras extras) {
+Candidates find_orders(Analysis& analysis, const ReorderOptions& options, const Extras& extras) {
   const Frozen frozen(analysis, options.locks);
   Candidates found = gather(analysis, extras);
   std::set<std::string> unused(options.pins.begin(), options.pins.end());

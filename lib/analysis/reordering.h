@@ -31,6 +31,6 @@ struct Candidates {
 std::string record_key(const Unit& unit, const Record& record);
 
 // Throws an Error for a pin that names nothing.
-Candidates find_orders(Analysis& analysis, const ReorderOptions& options, Extras extras = {});
+Candidates find_orders(Analysis& analysis, const ReorderOptions& options, const Extras& extras = {});
 
 }  // namespace structlayout

@@ -38,6 +38,7 @@ class KeptAttributes final : public clang::ParsedAttrInfo {
   }
 };
 
+// NOLINTNEXTLINE(*-throwing-static-initialization): how Clang learns of an attribute.
 const clang::ParsedAttrInfoRegistry::Add<KeptAttributes> kRegistered("structlayout",
                                                                      "GCC's layout attributes");
 

@@ -23,11 +23,11 @@ class Importer {
            Locations& locations, const Extras& extras, Unit& unit);
 
   // Gives the record an id. Its members follow in finish().
-  RecordId record(const clang::RecordDecl& decl);
+  RecordId record(const clang::RecordDecl& any);
   void finish();
 
   // The type that a declaration has, with any array bounds as they were written.
-  TypeId declared_type(clang::QualType type, const clang::TypeSourceInfo* written);
+  TypeId declared_type(clang::QualType declared, const clang::TypeSourceInfo* written);
   // Adds a function, variable, typedef or enum to the unit's symbols, if it is part of the ABI.
   void symbol(const clang::NamedDecl& decl);
   Constant constant(const clang::Expr& expr);
@@ -41,23 +41,23 @@ class Importer {
   using Bounds = llvm::ArrayRef<const clang::Expr*>;
 
   TypeId add(Type type);
-  TypeId type(clang::QualType type, Bounds bounds = {});
-  TypeId make_type(const clang::Type& type, Bounds bounds);
-  TypeId scalar(const clang::Type& type, TypeKind kind);
-  TypeId pointer(const clang::Type& type, TypeKind kind);
-  TypeId function(const clang::FunctionType& type);
+  TypeId type(clang::QualType qualified, Bounds bounds = {});
+  TypeId make_type(const clang::Type& given, Bounds bounds);
+  TypeId scalar(const clang::Type& given, TypeKind kind);
+  TypeId pointer(const clang::Type& given, TypeKind kind);
+  TypeId function(const clang::FunctionType& given);
   TypeId alias(const clang::TypedefNameDecl& decl);
-  TypeId enumeration(const clang::EnumDecl& decl);
+  TypeId enumeration(const clang::EnumDecl& any);
   TypeId type_of(const clang::Expr& expr);
-  std::uint32_t spelling(clang::QualType type);
+  std::uint32_t spelling(clang::QualType spelled);
   AlignRequests align_requests(const clang::Decl& decl, const clang::TypeSourceInfo* written);
 
   void fill(RecordId id);
-  void name(const clang::RecordDecl& decl, Record& record);
+  void name(const clang::RecordDecl& decl, Record& made);
   std::string derived_name(const clang::RecordDecl& decl);
-  void read_packing(const clang::RecordDecl& decl, Record& record);
+  void read_packing(const clang::RecordDecl& decl, Record& made);
   Field field(const clang::FieldDecl& decl);
-  void read_class(const clang::CXXRecordDecl& decl, Record& record);
+  void read_class(const clang::CXXRecordDecl& decl, Record& made);
   void read_virtuals(const clang::CXXRecordDecl& decl, ClassFacts& facts);
 
   std::int64_t clang_value(const clang::Expr& expr);

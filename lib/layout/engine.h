@@ -56,7 +56,7 @@ class Engine {
   Member make_member(const Field& field);
   bool is_present(const Field& field, RuleSet& rules) const;
   std::vector<Requested> requested(const AlignRequests& requests);
-  Bits nested_padding(const Record& record, const RecordLayout& layout);
+  Bits nested_padding(const Record& record, const RecordLayout& outer);
   std::int64_t measure(const Expr& expr);
 
   const Unit& unit_;

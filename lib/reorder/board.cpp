@@ -87,17 +87,17 @@ Bits Board::least_end(std::size_t lane) const {
   return end;
 }
 
-Bits Board::least_size(std::size_t i) const {
-  const Lane& lane = puzzle_.lanes[i];
-  Cursor best = now(i).cursor;
+Bits Board::least_size(std::size_t lane) const {
+  const Lane& rules = puzzle_.lanes[lane];
+  Cursor best = now(lane).cursor;
   if (!full()) {
-    best = {.end = least_end(i),
+    best = {.end = least_end(lane),
             .reach = best.reach,
-            .align = std::max(best.align, facts_[i].floor.align),
-            .required = std::max(best.required, facts_[i].floor.required)};
+            .align = std::max(best.align, facts_[lane].floor.align),
+            .required = std::max(best.required, facts_[lane].floor.required)};
     if (best.end.zero()) return {};
   }
-  return lane.abi->close(lane.frame, best).size;
+  return rules.abi->close(rules.frame, best).size;
 }
 
 std::uint64_t Board::bound() const {

@@ -14,8 +14,8 @@ class Board {
   explicit Board(const Puzzle& puzzle);
 
   // Whether the block can go next without displacing a pinned one.
-  bool allows(std::size_t block) const;
-  void push(std::size_t block);
+  bool allows(std::size_t index) const;
+  void push(std::size_t index);
   void pop() { order_.pop_back(); }
 
   const std::vector<std::size_t>& order() const { return order_; }

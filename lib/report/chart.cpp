@@ -31,6 +31,7 @@ void mark_cache_lines(ChartRow& row, Bits offset, Bits end, Bits line) {
 ChartBox elided_box(const PictureRow& row, Bits per_row) {
   const Cell& cell = *row.cells.front();
   std::vector<std::string> names;
+  names.reserve(row.cells.size());
   for (const Cell* each : row.cells)
     names.push_back(each->kind == Cell::Kind::hole ? "padding" : each->label);
   return {&cell,

@@ -54,7 +54,7 @@ std::string Sandbox::read(const std::string& name) const { return read_file(path
 Outcome Sandbox::shell(const std::string& command) const {
   const std::string script = text("cd '{}' && PATH='{}':$PATH && (\n{}\n) </dev/null >.out 2>.err", root_,
                                   fs::path(STRUCTLAYOUT_BINARY).parent_path().string(), command);
-  const int status = std::system(script.c_str());
+  const int status = std::system(script.c_str());  // NOLINT(*-command-processor): a shell is the point.
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }
 

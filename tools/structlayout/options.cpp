@@ -16,7 +16,7 @@ namespace {
 
 std::string long_name(const Option& option) { return std::string(split(option.names, ',').back()); }
 
-const std::string& chosen(const Option& option, const std::string& value) {
+std::string chosen(const Option& option, const std::string& value) {
   if (option.choices.empty() || std::ranges::find(option.choices, value) != option.choices.end())
     return value;
   throw usage_error(text("{} cannot be '{}'", long_name(option), value),

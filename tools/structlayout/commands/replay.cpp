@@ -30,6 +30,7 @@ RecordSizes record_sizes(Request request, Diagnostics& diagnostics) {
 // A message, so that the report is the same every time.
 Diagnostic throughput_note(const std::vector<Run>& runs) {
   std::vector<std::string> rates;
+  rates.reserve(runs.size());
   for (const Run& run : runs) rates.push_back(text("{} {:.3g}", to_string(run.fit), run.throughput() / 1e6));
   return {Severity::note,
           "throughput",
