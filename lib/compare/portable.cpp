@@ -119,11 +119,11 @@ class Finder {
       std::optional<Difference> found =
           in_member(name, {a.target, *ours[i]}, {b.target, *theirs[i]}, i > 0 && ours[i - 1]->bit_field);
       if (!found && a.it.byte_order != b.it.byte_order && has_byte_order(*ours[i])) {
-        found = {{"byte-order",
-                  text("`{}` is big-endian on {} and little-endian on {}", name,
-                       (a.it.byte_order == ByteOrder::big ? a : b).target,
-                       (a.it.byte_order == ByteOrder::big ? b : a).target),
-                  "store it as an array of bytes, in one agreed order"}};
+        found = Difference{{"byte-order",
+                            text("`{}` is big-endian on {} and little-endian on {}", name,
+                                 (a.it.byte_order == ByteOrder::big ? a : b).target,
+                                 (a.it.byte_order == ByteOrder::big ? b : a).target),
+                            "store it as an array of bytes, in one agreed order"}};
       }
       if (!found) continue;
       found->leaf = i;
