@@ -7,8 +7,10 @@ namespace {
 
 using llvm::dyn_cast;
 
-bool is_bound_by_linker(const clang::FunctionDecl& decl) {
-  return decl.isExternallyVisible() && !decl.isDeleted() && !decl.isTemplated() && !decl.isPureVirtual() &&
+bool is_bound_by_linker(const clang::FunctionDecl& any) {
+  const clang::FunctionDecl& decl = *any.getMostRecentDecl();  // `inline` may stand on the definition alone.
+  return decl.isExternallyVisible() && !decl.isDeleted() && !decl.isTemplated() &&
+         !any.getFirstDecl()->isPureVirtual() &&
          !(decl.isInlined() && decl.getASTContext().getLangOpts().CPlusPlus) &&
          !llvm::isa<clang::CXXDeductionGuideDecl>(decl);
 }
@@ -93,7 +95,7 @@ void Importer::symbol(const clang::NamedDecl& decl) {
     const auto* callee = dyn_cast<clang::FunctionDecl>(&decl);
     const auto* variable = dyn_cast<clang::VarDecl>(&decl);
     if (callee != nullptr ? !is_bound_by_linker(*callee)
-                          : !variable->isExternallyVisible() || variable->isInline())
+                          : !variable->isExternallyVisible() || variable->getMostRecentDecl()->isInline())
       return;
     // The last declaration has what all of them say, such as an array's bound.
     const auto& last = *llvm::cast<clang::DeclaratorDecl>(decl.getMostRecentDecl());

@@ -131,6 +131,11 @@ INSTANTIATE_TEST_SUITE_P(
         // Under g++, `struct d : s { char x; }` shrinks from 12 bytes to 8.
         Pair{"review pod-changed", "struct s { int a; char c; };", "struct s { int a; char c; s(); };",
              "-x c++"},
+        // The library no longer holds the symbol, or never did.
+        Pair{"breaking removed", "struct s { int a; void f(); };",
+             "struct s { int a; void f(); }; inline void s::f() {}", "-x c++"},
+        Pair{"breaking removed", "struct s { int a; static int v; };",
+             "struct s { int a; static int v; }; inline int s::v;", "-x c++"},
         // The symbol changes: everywhere, and then under MSVC.
         Pair{"breaking linkage-changed", "inline namespace v1 { void f(); }",
              "inline namespace v2 { void f(); }", "-x c++"},
