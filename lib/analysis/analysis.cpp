@@ -41,9 +41,9 @@ void retry_as_cxx(Frontend& frontend, ParseRequest request, Parsed& parsed) {
   Parsed second = frontend.parse(request);
   if (has_errors(second.diagnostics)) {
     const Diagnostic as_cxx = first_error(second);
-    if (as_cxx.place.file == as_c.place.file ? as_cxx.place.line <= as_c.place.line
-                                             : as_c.code != "missing-include")
-      return;
+    const bool further = as_cxx.place.file == as_c.place.file ? as_cxx.place.line > as_c.place.line
+                                                              : as_c.code == "missing-include";
+    if (!further && as_cxx.code != "no-cxx-library") return;
   }
   parsed = std::move(second);
   parsed.diagnostics.insert(parsed.diagnostics.begin(), {Severity::note,

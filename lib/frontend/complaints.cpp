@@ -164,6 +164,11 @@ std::string Complaints::next_step(const clang::Diagnostic& info, Diagnostic& dia
   const bool msvc = target_.compiler == Compiler::msvc;
   switch (info.getID()) {
     case diag::err_pp_file_not_found:
+      // The C++ library's headers have no extension.
+      if (!system_.cxx_advice.empty() && diagnostic.message.find_first_of("./") == std::string::npos) {
+        diagnostic.code = "no-cxx-library";
+        return text("no C++ library was found for {}: {}", target_.name, system_.cxx_advice);
+      }
       diagnostic.code = "missing-include";
       if (system_.foreign && or_install.empty()) {
         return text(

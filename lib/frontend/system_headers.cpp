@@ -98,12 +98,16 @@ Folders installed_folders(const Target& target, const std::string& name) {
   return found == candidates.end() ? Folders{} : Folders{*found};
 }
 
+bool uses_libcxx(const Target& target, const Settings& settings) {
+  return settings.libcxx || target.row.usual_compiler == Compiler::clang;
+}
+
 // A C++ library is of use only with its own C library: another one's classes have other layouts.
 Folders cxx_folders(const Folders& libc, const Target& target, const Settings& settings,
                     const std::string& name) {
   Folders folders;
   if (target.row.libc == Libc::msvc) return folders;
-  const bool libcxx = settings.libcxx || target.row.usual_compiler == Compiler::clang;
+  const bool libcxx = uses_libcxx(target, settings);
   for (const std::string& folder : libc) {
     fs::path root = libcxx ? fs::path(folder) / "c++/v1" : newest(fs::path(folder) / "c++");
     if (root.empty() && target.row.libc == Libc::mingw && settings.sysroot.empty()) {
@@ -120,9 +124,21 @@ Folders cxx_folders(const Folders& libc, const Target& target, const Settings& s
   return folders;
 }
 
-std::string advice_for(const Target& target) {
-  if (target.row.headers_package.empty()) return "pass --sysroot with the target's headers";
-  return text("install {}, or pass --sysroot with the target's headers", target.row.headers_package);
+// Debian's package with the target's C++ library, if it has one.
+std::string cxx_package(const Target& target, const Settings& settings, std::string name) {
+  if (uses_libcxx(target, settings) || !settings.sysroot.empty()) return {};
+  std::ranges::replace(name, '_', '-');
+  switch (target.row.libc) {
+    case Libc::glibc: return is_host(target) ? "g++" : "g++-" + name;
+    case Libc::mingw: return "g++-mingw-w64";
+    case Libc::newlib: return "libstdc++-arm-none-eabi-dev";
+    default: return {};
+  }
+}
+
+std::string advice_for(std::string_view package) {
+  if (package.empty()) return "pass --sysroot with the target's headers";
+  return text("install {}, or pass --sysroot with the target's headers", package);
 }
 
 }  // namespace
@@ -159,9 +175,12 @@ SystemHeaders find_system_headers(const Target& target, const Settings& settings
   if (found.stand_in.empty()) folders.push_back(found.ours + "/integers");
   if (!has_libc) {
     found.built_in_libc = folders.emplace_back(found.ours + "/libc");
-    found.advice = advice_for(target);
+    found.advice = advice_for(target.row.headers_package);
   }
-  if (language == Language::cxx && !has_cxx_library) folders.push_back(found.ours + "/cxx");
+  if (language == Language::cxx && !has_cxx_library) {
+    folders.push_back(found.ours + "/cxx");
+    found.cxx_advice = advice_for(cxx_package(target, settings, name));
+  }
   folders.push_back(found.ours + "/packing");
   return found;
 }

@@ -19,6 +19,7 @@ struct SystemHeaders {
   std::string built_in_libc;         // Our ISO C folder, where no C library was found.
   bool foreign = false;              // The host's C library must not be read.
   std::string advice;                // How to get the target's real headers, where they are missing.
+  std::string cxx_advice;            // The same for its C++ library.
 
   // Whether the file is the toolchain's, as opposed to the user's or a -isystem library's.
   bool holds(std::string_view path) const;
