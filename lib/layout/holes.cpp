@@ -14,6 +14,7 @@ std::string cause_before(const std::string& name, const Placement& next) {
     return text("a zero-width bit-field moves on to a multiple of {}", next.align.bytes());
   }
   if (next.start == Start::distinct) return name + " moves on, to keep two empty objects apart";
+  if (next.start == Start::unit_again) return "GCC skips the rest of the last unit again before " + name;
   if (next.role == Role::vtordisp) return name + " lies just before its base";
   if (next.start == Start::would_cross) {
     return text("{} may not cross a {}-byte boundary", name, next.natural.bytes());
@@ -36,7 +37,7 @@ std::string cause_of_tail(const RecordLayout& layout, Bits used) {
   const std::uint64_t rounding = layout.rounding.bytes();
   if (used.zero()) return "a record with no data still has a size";
   if (layout.size > align_up(used, layout.rounding))
-    return "an empty object lies here, at an address of its own";
+    return "an empty base or member still has a size, and it reaches here";
   if (layout.declared_rounding) return text("the size is a multiple of the declared alignment {}", rounding);
   if (rounding == 1) return "the size is a whole number of bytes";
   if (layout.pack.value && layout.rounding == capped(layout.strictest, layout.pack.value) &&

@@ -6,6 +6,7 @@
 // objects of one type at one address moves on. Tests: test/differential/classes_test.cpp.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "layout/classes.h"
 
@@ -39,9 +40,9 @@ class Itanium {
     std::ranges::stable_sort(made_.members, {}, &Placement::offset);
     made_.first_field = cursor_;
     for (std::size_t i = 0; i < parts_.members.size(); ++i) place_field(parts_.fields[i], parts_.members[i]);
-    cursor_.close_unit();
-    cursor_.end = whole_bytes(cursor_.end);
-    made_.as_base.size = std::max(cursor_.end, cursor_.reach);
+    end_fields();
+    own_reach_ = cursor_.reach;
+    made_.as_base.size = std::max(cursor_.end, own_reach_);
     made_.as_base.align = raised(cursor_.align, parts_.frame.declared);
     for (const RecordId base : virtual_bases_) {
       if (!claimed_.contains(base)) place_base({base, true});
@@ -113,6 +114,14 @@ class Itanium {
     for (const Object& lodger : lodgers_[base]) collect({lodger.record, true}, offset + lodger.offset, out);
   }
 
+  // GCC fills up a Microsoft bit-field unit if the last member lies in it, but does not note that it has.
+  void end_fields() {
+    if (gcc_) unit_left_ = cursor_.unit_left;
+    if (!unit_left_.zero() && !parts_.members.back().width) cursor_.unit_left = {};
+    cursor_.close_unit();
+    cursor_.end = whole_bytes(cursor_.end);
+  }
+
   Placement place_block(Role role, Bits size, Align align, bool packed) {
     Placement placed{.role = role,
                      .natural = align,
@@ -146,17 +155,31 @@ class Itanium {
     placed.rules.add_if(gcc_ && empty && placed.align != placed.natural, Rule::packed_empty_object);
     if (empty && (gcc_ || at_start)) placed.align = placed.natural;
     placed.offset = at_start ? Bits{} : align_up(cursor_.end, placed.align);
+    if (!empty && !unit_left_.zero()) {
+      const Bits usual = placed.offset;
+      placed.offset = align_up(cursor_.end + std::exchange(unit_left_, {}), placed.align);
+      if (placed.offset != usual) placed.start = Start::unit_again;
+      placed.rules.add_if(placed.offset != usual, Rule::ms_unit_before_virtual_base);
+    }
     keep_apart(objects, placed);
     empties_.add(gcc_ ? as_if_alone(objects) : objects, placed.offset, empty);
     if (empty) cursor_.reach = std::max(cursor_.reach, placed.offset + layout.size);
     if (!empty) cursor_.end = placed.end();
-    cursor_.raise(placed.align);
+    if (!empty || aligns_class(base.first)) cursor_.raise(placed.align);
     cursor_.declared |= engine_.shape(unit_.records[base.first].type).declared;
     made_.members.push_back(placed);
     for (const Object& lodger : std::span(objects).subspan(1)) {
       lodged_.push_back(
           {.role = Role::virtual_base, .index = lodger.record, .offset = placed.offset + lodger.offset});
     }
+  }
+
+  // Whether an empty base or member does. On ARM, a zero-width bit-field gives it an alignment of its own.
+  bool aligns_class(RecordId empty) {
+    const Shape& shape = engine_.shape(unit_.records[empty].type);
+    const bool ignored = gcc_ && !shape.declared && shape.align != Align{};
+    made_rules_.add_if(ignored, Rule::empty_object_alignment);
+    return !ignored;
   }
 
   // `objects` are a base and the virtual bases that lie within it here. GCC remembers instead those that do
@@ -224,8 +247,11 @@ class Itanium {
   void place_empty_field(std::span<const Object> objects, Cursor before, Placement& placed) {
     if (gcc_) {
       made_rules_.add_if(placed.align < placed.natural, Rule::packed_empty_object);
-      made_rules_.add_if(!before.end.whole_bytes(), Rule::empty_member_among_bit_fields);
-      cursor_.raise(placed.align = std::max(placed.align, placed.natural));
+      made_rules_.add_if(!before.end.whole_bytes() || !before.unit_size.zero(),
+                         Rule::empty_member_among_bit_fields);
+      placed.align = std::max(placed.align, placed.natural);
+      cursor_.align = before.align;
+      if (aligns_class(objects.front().record)) cursor_.raise(placed.align);
       placed.offset = align_up(align_down(before.end, Align{}), placed.align);
     }
     if (record_.is_union() || empties_.fits(objects, {})) placed.offset = {};
@@ -233,7 +259,12 @@ class Itanium {
     empties_.add(objects, placed.offset, true);
     cursor_.reach = std::max(cursor_.reach, placed.end());
     placed.size = {};
-    before.close_unit();
+    if (gcc_) {
+      cursor_.unit_size = before.unit_size;
+      cursor_.unit_left = before.unit_left;
+    } else {
+      before.close_unit();
+    }
     cursor_.end = gcc_ ? before.end : whole_bytes(before.end);
   }
 
@@ -273,6 +304,11 @@ class Itanium {
   void finish() {
     BaseShape& shape = made_.as_base;
     shape.data_size = std::max(cursor_.end, shape.size);
+    if (gcc_ && parts_.frame.ms_bit_fields) {  // The rest of a unit is no data.
+      shape.data_size = own_reach_;
+      for (const Placement& placed : made_.members)
+        shape.data_size = std::max(shape.data_size, whole_bytes(placed.end()));
+    }
 
     cursor_.reach = std::max({cursor_.reach, padded_end_, record_.cxx.empty ? Bits{8} : Bits{}});
     made_.closing = engine_.abi().close(parts_.frame, cursor_);
@@ -309,6 +345,8 @@ class Itanium {
   std::vector<Placement> lodged_;
   RuleSet made_rules_;
   Cursor cursor_;
+  Bits unit_left_;   // Of the last bit-field's unit, which GCC skips before the first virtual base with data.
+  Bits own_reach_;   // Of the empty objects, before the virtual bases.
   Bits padded_end_;  // Of the members whose tails others may use.
   Assembly made_;
 };

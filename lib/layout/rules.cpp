@@ -89,6 +89,10 @@ constexpr auto kRules = std::to_array<RuleText>({
     {Rule::overlapping_member_tail, "overlapping-member-tail",
      "what follows the data of a [[no_unique_address]] member takes no room, and need not fit within the "
      "class"},
+    {Rule::ms_unit_before_virtual_base, "ms-unit-before-virtual-base",
+     "the rest of the last bit-field's unit is skipped again before a virtual base"},
+    {Rule::empty_object_alignment, "empty-object-alignment",
+     "an empty base or member aligns the class only if its alignment was declared"},
     {Rule::empty_member_base, "empty-member-base",
      "a base that holds only empty [[msvc::no_unique_address]] members takes no room"},
 });

@@ -64,6 +64,8 @@ enum class Rule : std::uint8_t {
   non_pod_unpacks_class,
   packed_empty_object,
   overlapping_member_tail,
+  ms_unit_before_virtual_base,
+  empty_object_alignment,
   empty_member_base,
 };
 

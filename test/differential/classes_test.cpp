@@ -77,6 +77,31 @@ void check_virtual_bases(const std::string& dump, const rapidjson::Value& record
   }
 }
 
+// A class has no designated initialiser to probe with, so these come from GCC's annotated debug information.
+// In it a line with the member's name, which no other has, precedes the line with its offset.
+void check_bit_fields(const std::string& assembly, const rapidjson::Value& records,
+                      std::map<unsigned, std::string>& wrong) {
+  std::map<std::string_view, std::uint64_t> offsets;
+  std::string_view member;
+  for (const std::string_view line : split(assembly, '\n')) {
+    if (line.find(" DW_AT_name") != std::string_view::npos && line.find('"') != std::string_view::npos)
+      member = split(split(line, '"')[1], '\\').front();
+    if (line.find(" DW_AT_data_bit_offset") == std::string_view::npos) continue;
+    const std::size_t hex = line.find("0x");  // Only 0 is written without it.
+    offsets[member] =
+        hex == std::string_view::npos ? 0 : std::stoul(std::string(line.substr(hex)), nullptr, 16);
+  }
+  for (const auto& record : records.GetArray()) {
+    for (const auto& field : record["fields"].GetArray()) {
+      if (!field["bit_field"].GetBool() || field["name"].IsNull()) continue;
+      const std::uint64_t real = offsets.at(field["name"].GetString());
+      if (real == field["bit_offset"].GetUint64()) continue;
+      wrong.emplace(record["line"].GetUint() - 1, text("{} is at bit {}, not {}", field["name"].GetString(),
+                                                       real, field["bit_offset"].GetUint64()));
+    }
+  }
+}
+
 void expect_agreement(const Compiled& by, const std::string& source, int percent_laid_out) {
   const auto [target, program, standard] = by;
   const Sandbox box;
@@ -102,13 +127,17 @@ void expect_agreement(const Compiled& by, const std::string& source, int percent
     }
   }
   const std::vector<std::uint64_t> real =
-      evaluate(box, source, questions, text("{} {} -xc++ -fdump-lang-class=dump", program, standard));
+      evaluate(box, source, questions,
+               text("{} {} -xc++ -fdump-lang-class=dump -save-temps -gdwarf-5 -dA "
+                    "-fno-eliminate-unused-debug-types -femit-class-debug-always",
+                    program, standard));
   std::map<unsigned, std::string> wrong = mismatches(document);
   for (std::size_t i = 0; i < real.size(); ++i) {
     if (real[i] != ours[i].second)
       wrong.emplace(ours[i].first, text("{} is {}, not {}", questions[i], real[i], ours[i].second));
   }
   check_virtual_bases(box.read("dump"), records, wrong);
+  check_bit_fields(box.read("probe.s"), records, wrong);
   report(source, wrong);
 }
 TEST_P(RealGxx, AgreesOnRandomHierarchies) {
@@ -129,9 +158,25 @@ TEST_P(RealGxx, AgreesOnHollowHierarchies) {
       random_hollow_classes(setting("STRUCTLAYOUT_SEED", 1), setting("STRUCTLAYOUT_RECORDS", 1500)) + rare,
       90);
 }
+
+TEST_P(RealGxx, AgreesOnHierarchiesOfBitFields) {
+  REQUIRE_INSTALLED(GetParam().program);
+  expect_agreement(
+      GetParam(),
+      random_bit_field_classes(setting("STRUCTLAYOUT_SEED", 1), setting("STRUCTLAYOUT_RECORDS", 1500)), 85);
+}
 INSTANTIATE_TEST_SUITE_P(Targets, RealGxx,
                          testing::Values(Compiled{"linux-x64", "x86_64-linux-gnu-g++-12", "-std=c++20"},
-                                         Compiled{"linux-x86", "i686-linux-gnu-g++-12", "-std=c++17"}),
+                                         Compiled{"linux-x86", "i686-linux-gnu-g++-12", "-std=c++17"},
+                                         Compiled{"linux-arm64", "aarch64-linux-gnu-g++-12", "-std=c++17"},
+                                         Compiled{"linux-arm", "arm-linux-gnueabihf-g++-12", "-std=c++20"},
+                                         Compiled{"linux-riscv64", "riscv64-linux-gnu-g++-12", "-std=c++20"},
+                                         Compiled{"linux-ppc64le", "powerpc64le-linux-gnu-g++-12",
+                                                  "-std=c++17"},
+                                         Compiled{"linux-s390x", "s390x-linux-gnu-g++-12", "-std=c++20"},
+                                         Compiled{"mingw64", "x86_64-w64-mingw32-g++-win32", "-std=c++20"},
+                                         Compiled{"mingw32", "i686-w64-mingw32-g++-win32", "-std=c++17"},
+                                         Compiled{"arm-eabi", "arm-none-eabi-g++", "-std=c++20"}),
                          [](const auto& row) { return as_identifier(row.param.target); });
 
 class ClangClasses : public testing::TestWithParam<const char*> {};

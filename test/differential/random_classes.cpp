@@ -25,9 +25,7 @@ class Generator {
     std::string body = functions();
     for (unsigned left = dice_.percent(40) ? 0 : dice_.between(1, 3); left > 0; --left)
       body += member(text("m{}_{}", index, left));
-    std::string line = text("struct{} c{}{} {{{} }};", attributes, index, inherited, body);
-    if (dice_.percent(10))
-      line = text("_Pragma(\"pack(push, {})\") {} _Pragma(\"pack(pop)\")", dice_.power_of_two(2), line);
+    std::string line = maybe_packed(text("struct{} c{}{} {{{} }};", attributes, index, inherited, body));
     if (microsoft_ && dice_.percent(8))
       line = text("__pragma(vtordisp(push, {})) {} __pragma(vtordisp(pop))", 2 * dice_.between(0, 1), line);
     return line + "\n";
@@ -48,7 +46,33 @@ class Generator {
     return text("struct c{}{} {{{} }};\n", index, inherited, body);
   }
 
+  // Bit-fields beside whatever may share their bytes or their unit. A family's first class is empty.
+  std::string next_with_bit_fields(unsigned index) {
+    index_ = index;
+    const std::string inherited = bases(50);
+    std::string body = has_elders() ? functions() : "";
+    for (unsigned left = has_elders() ? dice_.between(0, 4) : 0; left > 0; --left) {
+      const auto type = dice_.one_of<std::string>({"char", "short", "int", "int", "long long"});
+      if (dice_.percent(25)) {
+        append(body, " [[no_unique_address]] c{} m{}_{};",
+               dice_.percent(65) ? index - (index % kFamily) : elder(), index, left);
+      } else if (dice_.percent(8)) {
+        append(body, " {} : {};", type, dice_.between(0, 1));
+      } else {
+        append(body, " {} m{}_{}{};", type, index, left,
+               dice_.percent(75) ? text(" : {}", dice_.between(1, type == "char" ? 8 : 16)) : "");
+      }
+    }
+    const char* attribute = dice_.percent(8) ? " __attribute__((packed))" : "";
+    return maybe_packed(text("struct{} c{}{} {{{} }};", attribute, index, inherited, body)) + "\n";
+  }
+
  private:
+  std::string maybe_packed(const std::string& line) {
+    if (!dice_.percent(10)) return line;
+    return text("_Pragma(\"pack(push, {})\") {} _Pragma(\"pack(pop)\")", dice_.power_of_two(2), line);
+  }
+
   bool has_elders() const { return index_ % kFamily != 0; }
   unsigned elder() { return index_ - dice_.between(1, index_ % kFamily); }
 
@@ -108,6 +132,13 @@ std::string random_hollow_classes(std::uint64_t seed, unsigned count) {
   Generator generator(seed, false);
   std::string out;
   for (unsigned i = 0; i < count; ++i) out += generator.next_hollow(i);
+  return out;
+}
+
+std::string random_bit_field_classes(std::uint64_t seed, unsigned count) {
+  Generator generator(seed, false);
+  std::string out;
+  for (unsigned i = 0; i < count; ++i) out += generator.next_with_bit_fields(i);
   return out;
 }
 

@@ -9,5 +9,7 @@ namespace structlayout {
 std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft);
 // The same, of classes with hardly any data.
 std::string random_hollow_classes(std::uint64_t seed, unsigned count);
+// The same, of classes that are mostly bit-fields.
+std::string random_bit_field_classes(std::uint64_t seed, unsigned count);
 
 }  // namespace structlayout

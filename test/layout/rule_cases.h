@@ -84,6 +84,9 @@ inline constexpr auto kRuleCases = std::to_array<RuleCase>({
      "struct t { t(); int a; char b; };\n#pragma pack(1)\nstruct s { [[no_unique_address]] t a; };\n#pragma "
      "pack()\n",
      kCxx},
+    {"ms-unit-before-virtual-base", kMingw, "struct t { char a; }; struct s : virtual t { int :8; };", kCxx},
+    {"empty-object-alignment", "arm-linux-gnueabihf", "struct e { int :0; }; struct s : e { short a; };",
+     kCxx},
     {"empty-member-base", "win64",
      "struct e {}; struct t { [[msvc::no_unique_address]] e a; }; struct s : t { char b; };", kCxx, "1/1"},
 });
