@@ -74,12 +74,12 @@ constexpr auto kRules = std::to_array<RuleText>({
      "vector types are declared with their alignment, so it survives packing"},
     {Rule::pod_for_layout, "pod-for-layout",
      "a class that is no aggregate, or has a [[no_unique_address]] member, is not POD, so its tail padding "
-     "is reused"},
+     "is reused (from GCC 16, a defaulted constructor no longer has this effect)"},
     {Rule::nearly_empty_by_members, "nearly-empty-by-members",
      "a class with a vptr and only empty members can be a primary virtual base, whatever its size"},
     {Rule::base_remembered_alone, "base-remembered-alone",
      "empty objects keep clear of a base as it is on its own, though here it has lost or gained a primary "
-     "virtual base"},
+     "virtual base (from GCC 9)"},
     {Rule::empty_member_among_bit_fields, "empty-member-among-bit-fields",
      "an empty [[no_unique_address]] member may share a byte with bit-fields, and does not part them"},
     {Rule::non_pod_unpacks_class, "non-pod-unpacks-class",

@@ -179,6 +179,23 @@ INSTANTIATE_TEST_SUITE_P(Targets, RealGxx,
                                          Compiled{"arm-eabi", "arm-none-eabi-g++", "-std=c++20"}),
                          [](const auto& row) { return as_identifier(row.param.target); });
 
+// Debian's avr-g++ is too old for [[no_unique_address]], for the dumps above, and for one rule.
+TEST(RealGxxForAvr, CompilesWhatIsAssertedOfRandomHierarchies) {
+  REQUIRE_INSTALLED("avr-g++");
+  const Sandbox box;
+  std::string source = std::regex_replace(source_for(false), std::regex(R"(\[\[no_unique_address\]\])"), "");
+  source = std::regex_replace(source, std::regex(R"(int (m\w+ :))"), "long $1");  // An int has 16 bits.
+  box.write("s.hpp", source);
+  EXPECT_THAT(
+      box.shell(
+          "structlayout s.hpp --target=avr --format=json -- -std=c++14 | jq -r '.results[0].records[] | "
+          "select(.rules | index(\"base-remembered-alone\")) | .name' > newer && "
+          "structlayout asserts s.hpp --target=avr -- -std=c++14 | grep -vwFf newer > pins.h && "
+          "avr-g++ -std=c++14 -w -fsyntax-only -xc++ -include s.hpp pins.h"),
+      Says(0, ""));
+  EXPECT_GT(std::ranges::count(box.read("pins.h"), '\n'), 2 * std::ranges::count(source, '\n'));
+}
+
 class ClangClasses : public testing::TestWithParam<const char*> {};
 
 TEST_P(ClangClasses, PassTheCrossCheck) {
