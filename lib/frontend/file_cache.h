@@ -20,7 +20,7 @@ class FileCache {
   struct Entry {
     std::error_code failure;
     std::optional<Diagnostic> problem;  // Why a file that exists cannot be used.
-    llvm::vfs::Status status{};  // Its constructor sets only some members.
+    llvm::vfs::Status status{};         // Its constructor sets only some members.
     std::unique_ptr<llvm::MemoryBuffer> contents;
   };
 
