@@ -105,17 +105,19 @@ TEST_F(Package, TheDebAndTheTarballRunAndHoldTheNotices) {
 // The repository is made from the files as they are now, so that work not yet committed is tested too.
 TEST_F(Package, BuildsFromAGitUrl) {
   REQUIRE_INSTALLED("git");
+  REQUIRE_INSTALLED("ninja");
   ASSERT_THAT(
       box.shell("git init -q --bare origin.git && export GIT_DIR=$PWD/origin.git "
                 "GIT_WORK_TREE='" STRUCTLAYOUT_SOURCE "' && "
                 "git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm All"),
       Says(0, ""));
-  // Without optimisation it builds in half the time.
+  // The options are those of this build, so that a compiler cache can serve it.
   const Outcome built = box.shell(
-      "git clone -q \"file://$PWD/origin.git\" clone && cmake -S clone -B b -DCMAKE_BUILD_TYPE=None "
-      "-DSTRUCTLAYOUT_TESTS=OFF -DSTRUCTLAYOUT_LLVM=" STRUCTLAYOUT_LLVM
-      " && cmake --build b -j $(nproc) >/dev/null && "
-      "cmake --install b --prefix \"$PWD/tree\" >/dev/null && rm -rf clone b");
+      "git clone -q \"file://$PWD/origin.git\" clone && cd clone && export CCACHE_BASEDIR=$PWD && "
+      "cmake -B build -G Ninja -DSTRUCTLAYOUT_TESTS=OFF -DSTRUCTLAYOUT_LLVM=" STRUCTLAYOUT_LLVM
+      " -DSTRUCTLAYOUT_WERROR=" STRUCTLAYOUT_WERROR
+      " && cmake --build build -j $(nproc) >/dev/null && "
+      "cmake --install build --prefix ../tree >/dev/null && cd .. && rm -rf clone");
   ASSERT_EQ(built.exit, 0) << built;
   EXPECT_THAT(box.shell(text("tree/bin/structlayout{}", kMainJob)), Says(0, kAnswer));
 }
