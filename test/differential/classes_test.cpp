@@ -42,13 +42,16 @@ std::map<unsigned, std::string> mismatches(const rapidjson::Document& document) 
   return wrong;
 }
 
-struct Compiled {
-  const char* target;
-  const char* program;
-  const char* standard;
-};
+class RealGxx : public testing::TestWithParam<RealCompiler> {};
 
-class RealGxx : public testing::TestWithParam<Compiled> {};
+std::string gxx_of(const RealCompiler& gcc) {
+  return std::regex_replace(gcc.program, std::regex("gcc"), "g++");
+}
+
+// What is POD depends on the standard, so the targets share out two.
+const char* standard_for(const char* target) {
+  return std::regex_search(target, std::regex("^(i686|aarch64|powerpc64le)-")) ? "-std=c++17" : "-std=c++20";
+}
 
 // GCC's dump of a class lists each subobject as "c3 (0x0x7f) 16 empty virtual", with the direct bases first
 // reached. Only virtual bases, which come once, are taken from it; a misplaced plain base moves something
@@ -102,12 +105,12 @@ void check_bit_fields(const std::string& assembly, const rapidjson::Value& recor
   }
 }
 
-void expect_agreement(const Compiled& by, const std::string& source, int percent_laid_out) {
-  const auto [target, program, standard] = by;
+void expect_agreement(const RealCompiler& by, const std::string& source, int percent_laid_out) {
+  const char* standard = standard_for(by.target);
   const Sandbox box;
   box.write("s.hpp", source);
   const rapidjson::Document document =
-      box.run(text("s.hpp --format=json --target={} -- {}", target, standard)).json();
+      box.run(text("s.hpp --format=json --target={} -- {}", by.target, standard)).json();
   const rapidjson::Value& records = document["results"][0]["records"];
   EXPECT_GT(records.Size(), std::ranges::count(source, '\n') * percent_laid_out / 100)
       << "too many are refused";
@@ -130,7 +133,7 @@ void expect_agreement(const Compiled& by, const std::string& source, int percent
       evaluate(box, source, questions,
                text("{} {} -xc++ -fdump-lang-class=dump -save-temps -gdwarf-5 -dA "
                     "-fno-eliminate-unused-debug-types -femit-class-debug-always",
-                    program, standard));
+                    gxx_of(by), standard));
   std::map<unsigned, std::string> wrong = mismatches(document);
   for (std::size_t i = 0; i < real.size(); ++i) {
     if (real[i] != ours[i].second)
@@ -141,12 +144,12 @@ void expect_agreement(const Compiled& by, const std::string& source, int percent
   report(source, wrong);
 }
 TEST_P(RealGxx, AgreesOnRandomHierarchies) {
-  REQUIRE_INSTALLED(GetParam().program);
+  REQUIRE_INSTALLED(gxx_of(GetParam()));
   expect_agreement(GetParam(), source_for(false), 99);
 }
 
 TEST_P(RealGxx, AgreesOnHollowHierarchies) {
-  REQUIRE_INSTALLED(GetParam().program);
+  REQUIRE_INSTALLED(gxx_of(GetParam()));
   // An empty object away from the start, however deep, keeps a class from being nearly empty.
   const std::string rare =
       "struct e {}; struct f : e {}; struct two : f, e {}; struct a : two { virtual void g(); }; struct b : "
@@ -160,23 +163,13 @@ TEST_P(RealGxx, AgreesOnHollowHierarchies) {
 }
 
 TEST_P(RealGxx, AgreesOnHierarchiesOfBitFields) {
-  REQUIRE_INSTALLED(GetParam().program);
+  REQUIRE_INSTALLED(gxx_of(GetParam()));
   expect_agreement(
       GetParam(),
       random_bit_field_classes(setting("STRUCTLAYOUT_SEED", 1), setting("STRUCTLAYOUT_RECORDS", 1500)), 85);
 }
-INSTANTIATE_TEST_SUITE_P(Targets, RealGxx,
-                         testing::Values(Compiled{"linux-x64", "x86_64-linux-gnu-g++-12", "-std=c++20"},
-                                         Compiled{"linux-x86", "i686-linux-gnu-g++-12", "-std=c++17"},
-                                         Compiled{"linux-arm64", "aarch64-linux-gnu-g++-12", "-std=c++17"},
-                                         Compiled{"linux-arm", "arm-linux-gnueabihf-g++-12", "-std=c++20"},
-                                         Compiled{"linux-riscv64", "riscv64-linux-gnu-g++-12", "-std=c++20"},
-                                         Compiled{"linux-ppc64le", "powerpc64le-linux-gnu-g++-12",
-                                                  "-std=c++17"},
-                                         Compiled{"linux-s390x", "s390x-linux-gnu-g++-12", "-std=c++20"},
-                                         Compiled{"mingw64", "x86_64-w64-mingw32-g++-win32", "-std=c++20"},
-                                         Compiled{"mingw32", "i686-w64-mingw32-g++-win32", "-std=c++17"},
-                                         Compiled{"arm-eabi", "arm-none-eabi-g++", "-std=c++20"}),
+static_assert(std::string_view(kGccs.back().target) == "avr");  // It has a test of its own.
+INSTANTIATE_TEST_SUITE_P(Targets, RealGxx, testing::ValuesIn(kGccs.begin(), kGccs.end() - 1),
                          [](const auto& row) { return as_identifier(row.param.target); });
 
 // Debian's avr-g++ is too old for [[no_unique_address]], for the dumps above, and for one rule.

@@ -119,27 +119,24 @@ class Generator {
   std::vector<bool> shared_;  // By class: whether it has f().
 };
 
+std::string generate(Generator generator, std::string (Generator::*next)(unsigned), unsigned count) {
+  std::string out;
+  for (unsigned i = 0; i < count; ++i) out += (generator.*next)(i);
+  return out;
+}
+
 }  // namespace
 
 std::string random_classes(std::uint64_t seed, unsigned count, bool microsoft) {
-  Generator generator(seed, microsoft);
-  std::string out;
-  for (unsigned i = 0; i < count; ++i) out += generator.next(i);
-  return out;
+  return generate({seed, microsoft}, &Generator::next, count);
 }
 
 std::string random_hollow_classes(std::uint64_t seed, unsigned count) {
-  Generator generator(seed, false);
-  std::string out;
-  for (unsigned i = 0; i < count; ++i) out += generator.next_hollow(i);
-  return out;
+  return generate({seed, false}, &Generator::next_hollow, count);
 }
 
 std::string random_bit_field_classes(std::uint64_t seed, unsigned count) {
-  Generator generator(seed, false);
-  std::string out;
-  for (unsigned i = 0; i < count; ++i) out += generator.next_with_bit_fields(i);
-  return out;
+  return generate({seed, false}, &Generator::next_with_bit_fields, count);
 }
 
 }  // namespace structlayout
