@@ -57,6 +57,12 @@ void refuse_to_overwrite(const std::string& path) {
 
 }  // namespace
 
+std::size_t Snapshot::declaration_count() const {
+  std::size_t most = 0;
+  for (const Surface& surface : surfaces) most = std::max(most, surface.declarations.size());
+  return most;
+}
+
 Snapshot take_snapshot(const Request& request, const Analysis::Progress& progress) {
   Analysis analysis(request, progress);
   Snapshot snapshot;

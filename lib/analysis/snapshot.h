@@ -11,6 +11,8 @@ struct Snapshot {
   std::vector<std::string> headers;
   std::optional<Compiler> compiler;  // Where it is not each target's usual one.
   Diagnostics diagnostics;           // With an error among them, the rest is not to be used.
+
+  std::size_t declaration_count() const;  // On the target that has most.
 };
 
 // Finding no declaration at all on a target is an error: a gate must not pass by seeing nothing.

@@ -39,6 +39,13 @@ TEST_F(Locked, ChecksFromAnywhereAfterAMove) {
   EXPECT_EQ(box.read("q/structlayout.lock"), lock);
 }
 
+TEST(Lock, CountsDeclarationsAsCheckDoes) {
+  const Sandbox box;
+  box.write("a.h", "struct s { int a; };\n#ifdef _WIN32\nstruct w { int a; };\n#endif\n");
+  EXPECT_THAT(box.run("lock a.h --target=linux-x64,win64").err, HasSubstr("locked 2 declarations"));
+  EXPECT_THAT(box.run("check"), Says(0, "No change in 2 declarations"));
+}
+
 TEST_F(Locked, ACommentChangesNothing) {
   box.write("p/inc/a.h", text("/* words */\n\n{}", kHeader));
   EXPECT_EQ(run("check --update").exit, 0);

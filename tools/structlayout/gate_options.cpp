@@ -43,8 +43,8 @@ ChangesReport compare_snapshots(const Snapshot& before, const Snapshot& after, c
                         "compare only targets that both sides have, with --target");
     }
     report.targets.push_back(surface.target);
-    report.compared = std::max(report.compared, surface.declarations.size());
   }
+  report.compared = after.declaration_count();
   report.changes = diff(before.surfaces, after.surfaces, policy);
   return report;
 }

@@ -24,7 +24,7 @@ class LockCommand final : public Command {
     if (has_errors(lock.snapshot.diagnostics)) return exit_code(lock.snapshot.diagnostics);
     const Snapshot& taken = lock.snapshot;
     const std::string done =
-        text("locked {} from {} on {}", counted(taken.surfaces.front().declarations.size(), "declaration"),
+        text("locked {} from {} on {}", counted(taken.declaration_count(), "declaration"),
              counted(taken.headers.size(), "header"), counted(taken.surfaces.size(), "target"));
     save_lock(file_, std::move(lock));
     print_messages(
