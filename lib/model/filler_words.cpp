@@ -1,15 +1,23 @@
 #include "model/filler_words.h"
 
-#include "support/names.h"
+#include <algorithm>
+#include <array>
 
 namespace structlayout::inline model {
+namespace {
+
+constexpr auto kReservedWords = std::to_array<std::string_view>(
+    {"reserved", "reserve", "rsvd", "rsv", "resv", "resvd", "unused", "spare", "mbz", "rfu"});
+constexpr auto kPaddingWords = std::to_array<std::string_view>({"pad", "padding", "filler", "dummy"});
+constexpr auto kCacheLineWords = std::to_array<std::string_view>(
+    {"pads", "spacer", "gap", "sep", "separator", "cl", "cacheline", "cachepad", "sharing"});
+
+}  // namespace
 
 Filler filler_word(std::string_view word) {
-  if (is_listed("reserved reserve rsvd rsv resv resvd unused spare mbz rfu", word)) return Filler::reserved;
-  if (is_listed("pad padding filler dummy", word)) return Filler::padding;
-  if (is_listed("pads spacer gap sep separator cl cacheline cachepad sharing", word))
-    return Filler::cache_line;
-  return Filler::none;
+  if (std::ranges::count(kReservedWords, word) != 0) return Filler::reserved;
+  if (std::ranges::count(kPaddingWords, word) != 0) return Filler::padding;
+  return std::ranges::count(kCacheLineWords, word) != 0 ? Filler::cache_line : Filler::none;
 }
 
 }  // namespace structlayout::inline model

@@ -9,14 +9,22 @@
 #include "support/strings.h"
 
 namespace structlayout::inline support {
+namespace {
+
+bool is_wildcard(char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; }
+
+}  // namespace
+
+// To compile a pattern takes long, and its plain start and end settle nearly all names.
 bool glob_matches(std::string_view pattern, std::string_view name) {
-  // Nearly all names differ from the pattern before its first wildcard.
-  const auto [in_pattern, in_name] = std::ranges::mismatch(pattern, name);
-  if (in_pattern == pattern.end() && in_name == name.end()) return true;
-  const auto is_wildcard = [](char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; };
-  if (std::none_of(pattern.begin(), in_pattern == pattern.end() ? in_pattern : in_pattern + 1, is_wildcard))
-    return false;
-  if (pattern.ends_with('*') && std::ranges::count_if(pattern, is_wildcard) == 1) return true;
+  if (pattern == name) return true;
+  const std::string_view start(pattern.begin(), std::ranges::find_if(pattern, is_wildcard));
+  if (start.size() == pattern.size() || !name.starts_with(start)) return false;
+  const auto last =
+      std::find_if(pattern.rbegin(), pattern.rend(), [](char c) { return is_wildcard(c) || c == ']'; });
+  const std::string_view end(last.base(), pattern.end());
+  if (!name.substr(start.size()).ends_with(end)) return false;
+  if (pattern[start.size()] == '*' && start.size() + 1 + end.size() == pattern.size()) return true;
   llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(pattern);
   if (glob) return glob->match(name);
   llvm::consumeError(glob.takeError());  // A pattern such as "a[" matches only itself.
@@ -25,9 +33,9 @@ bool glob_matches(std::string_view pattern, std::string_view name) {
 
 bool is_listed(std::string_view patterns, std::string_view word) {
   while (!patterns.empty()) {
-    const auto [pattern, rest] = llvm::StringRef(patterns).split(' ');
+    const std::string_view pattern = patterns.substr(0, patterns.find(' '));
     if (glob_matches(pattern, word)) return true;
-    patterns = rest;
+    patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
   }
   return false;
 }

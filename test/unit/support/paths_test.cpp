@@ -1,5 +1,7 @@
 #include "support/paths.h"
 
+#include <fnmatch.h>
+
 #include "harness/sandbox.h"
 #include "model/file_kind.h"
 #include "support/names.h"
@@ -55,6 +57,25 @@ TEST(Globs, MatchAsAShellDoes) {
   EXPECT_TRUE(glob_matches("{a,b}*", "{a,b}c"));
   EXPECT_FALSE(glob_matches("a", "ab"));
   EXPECT_FALSE(glob_matches("ab*", "a"));
+}
+
+// The C library is the oracle. The patterns hold nothing on which it differs from a shell.
+TEST(Globs, AgreeWithTheCLibraryOnEveryShortPattern) {
+  const auto all_words = [](std::initializer_list<const char*> pieces) {
+    std::vector<std::string> words{""};
+    for (std::size_t from = 0, length = 0; length < 4; ++length) {
+      for (const std::size_t end = words.size(); from < end; ++from) {
+        for (const char* piece : pieces) words.push_back(words[from] + piece);
+      }
+    }
+    return words;
+  };
+  const std::vector<std::string> names = all_words({"a", "b", "]"});
+  for (const std::string& pattern : all_words({"a", "b", "*", "?", "[ab]", "\\a", "]"})) {
+    for (const std::string& name : names)
+      ASSERT_EQ(glob_matches(pattern, name), fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
+          << pattern << " on " << name;
+  }
 }
 
 }  // namespace
