@@ -29,8 +29,8 @@ class MacroSwitcher {
 
   // To be told of each new macro. One of the toolchain's keeps its meaning in the user's headers, though it
   // uses macros that are hidden there.
-  void defined(const clang::MacroInfo& macro) const {
-    if (role_ != FileRole::user) keep_meaning_of(macro);
+  void defined(const clang::MacroInfo& macro, clang::Preprocessor& pp) {
+    if (role_ != FileRole::user) keep_meaning_of(macro, pp);
   }
 
   // Keeps each role's present values in macros, so that a copy of this can go on from a precompiled header.
@@ -38,27 +38,36 @@ class MacroSwitcher {
   bool put_away(clang::Preprocessor& pp);
 
  private:
-  struct Switched {
+  // How to find a macro's first values, in any preprocessor.
+  struct Planned {
     std::string name;
-    std::array<std::optional<std::string>, 3> alias;  // By role: the macro that holds its first value.
+    std::array<std::optional<std::string>, 3> alias;  // By role: the macro that holds the value.
     bool hidden = false;
     std::string guard;  // Until this macro is defined, the user does not get the stand-in's value.
+  };
+
+  // The same macro in the present preprocessor.
+  struct Switched {
     clang::IdentifierInfo* identifier = nullptr;
     std::array<clang::MacroInfo*, 3> value{};
+    const clang::IdentifierInfo* guard = nullptr;
   };
 
   void give(FileRole role, const Macro& macro, clang::PreprocessorOptions& options);
-  void hide_macros(clang::Preprocessor& pp, clang::SourceLocation at);
-  void share_guarded(clang::Preprocessor& pp);
   void look_up(clang::Preprocessor& pp);
-  void keep_meaning_of(const clang::MacroInfo& macro) const;
+  void hide_macros(clang::Preprocessor& pp);
+  void share_guarded(clang::Preprocessor& pp);
+  void keep_meaning_of(const clang::MacroInfo& macro, clang::Preprocessor& pp);
+  // A macro that has Clang's value of this hidden one, whatever the role.
+  clang::IdentifierInfo* private_copy(const clang::IdentifierInfo* hidden, clang::Preprocessor& pp);
 
-  std::vector<std::string> given_;     // The names in -D and -U, which hold everywhere.
-  std::vector<std::string> patterns_;  // Which macros to hide, until they have been hidden.
-  // For each hidden macro, one that always has Clang's value.
-  llvm::DenseMap<const clang::IdentifierInfo*, clang::IdentifierInfo*> private_copies_;
-  bool looked_up_ = false;
+  std::vector<std::string> given_;  // The names in -D and -U, which hold everywhere.
+  // look_up() empties these two, and fills the next two.
+  std::vector<Planned> planned_;
+  std::vector<std::string> patterns_;  // Which macros to hide.
   std::vector<Switched> macros_;
+  // Clang's value of each hidden macro, or null once a private copy has that value.
+  llvm::DenseMap<const clang::IdentifierInfo*, clang::MacroInfo*> hidden_;
   FileRole role_ = FileRole::toolchain;
 };
 

@@ -38,7 +38,7 @@ class ParseMonitor final : public clang::PPCallbacks {
                         clang::SourceLocation at) override;
 
   void MacroDefined(const clang::Token& /*name*/, const clang::MacroDirective* macro) override {
-    with_.macros.defined(*macro->getMacroInfo());
+    with_.macros.defined(*macro->getMacroInfo(), with_.pp);
     if (with_.api != nullptr && with_.pp.getLangOpts().CPlusPlus &&
         roles_.back() == MacroSwitcher::FileRole::user)
       with_.api->names.define(*macro->getMacroInfo());
