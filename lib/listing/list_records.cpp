@@ -182,7 +182,7 @@ void sort_records(std::vector<LaidRecord>& records, RecordOrder order) {
 std::vector<Listing> list_records(driver::Analysis& analysis, const ListOptions& options) {
   Merger merger(analysis);
   const unsigned spare =
-      analysis.plan().jobs.size() == 1 && analysis.plan().binaries.empty() ? analysis.request().threads : 1;
+      analysis.plan().jobs.size() + analysis.plan().binaries.size() == 1 ? analysis.request().threads : 1;
   const auto list = [&](const driver::Job& job, const std::shared_ptr<driver::LaidUnit>& laid) -> Handover {
     Entries fresh;
     std::vector<layout::LayoutIdentity> layouts;

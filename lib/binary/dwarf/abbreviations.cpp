@@ -80,8 +80,9 @@ Abbreviations::Abbreviations(const Header& unit) {
     starts.push_back(attributes_.size());
     for (const Declaration::AttributeSpec& spec : declared.attributes()) {
       const std::optional<std::uint8_t> size = getFixedFormByteSize(spec.Form, unit.params);
+      const std::uint64_t implied = spec.isImplicitConst() ? spec.getImplicitConstValue() : 0;
       attributes_.push_back({ours(spec.Attr), size.value_or(Abbreviation::kVaries), spec.Form,
-                             spec.isImplicitConst() ? spec.getImplicitConstValue() : 0});
+                             spec.Form == DW_FORM_flag_present ? 1 : implied});
       shape.present |= std::uint64_t{1} << static_cast<unsigned>(attributes_.back().at);
       shape.size = shape.size && size ? std::optional(*shape.size + *size) : std::nullopt;
     }

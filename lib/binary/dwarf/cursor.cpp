@@ -11,7 +11,8 @@ using namespace llvm::dwarf;  // NOLINT(*-using-namespace)
 void Cursor::overrun() const { throw corrupt(*path_, "its DWARF runs past the end of a unit or a section"); }
 
 // Of a number wider than 64 bits, the low ones.
-std::uint64_t Cursor::odd_number(const char* from, unsigned bytes) const {
+std::uint64_t Cursor::odd_number(unsigned bytes) {
+  const char* from = skip(bytes);
   std::uint64_t sum = 0;
   for (unsigned i = 0; i < bytes; ++i)
     sum = sum << 8U | static_cast<unsigned char>(from[order_ == llvm::endianness::big ? i : bytes - 1 - i]);
@@ -32,11 +33,6 @@ std::int64_t Cursor::sleb() {
   const char* from = at_;
   const std::uint64_t low = long_uleb();
   return llvm::SignExtend64(low, std::min<std::ptrdiff_t>((at_ - from) * 7, 64));
-}
-
-std::string_view Cursor::string() {
-  const std::size_t length = strnlen(at_, left());
-  return {skip(length + 1), length};
 }
 
 void Cursor::enter(FormParams& params) {
@@ -60,6 +56,7 @@ Value Cursor::value(std::uint16_t form, FormParams params) {
     case DW_FORM_block4: return block(number(4));
     case DW_FORM_block:
     case DW_FORM_exprloc: return block(uleb());
+    case DW_FORM_flag_present: return {1, nullptr, form};
     case DW_FORM_sdata: return {static_cast<std::uint64_t>(sleb()), nullptr, form};
     case DW_FORM_udata:
     case DW_FORM_ref_udata:

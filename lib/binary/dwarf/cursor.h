@@ -32,17 +32,12 @@ class Cursor {
     return std::exchange(at_, at_ + bytes);
   }
 
+  // It reads a whole word and drops the rest, because a processor cannot predict a branch on the size.
   std::uint64_t number(unsigned bytes) {
-    using llvm::support::endian::read;
-    const char* from = skip(bytes);
-    switch (bytes) {
-      case 0: return 1;  // A flag that is merely present.
-      case 1: return static_cast<unsigned char>(*from);
-      case 2: return read<std::uint16_t>(from, order_);
-      case 4: return read<std::uint32_t>(from, order_);
-      case 8: return read<std::uint64_t>(from, order_);
-      default: return odd_number(from, bytes);
-    }
+    if (bytes > sizeof(std::uint64_t) || left() < sizeof(std::uint64_t)) return odd_number(bytes);
+    const auto word = llvm::support::endian::read<std::uint64_t>(std::exchange(at_, at_ + bytes), order_);
+    const unsigned half = 32 - (4 * bytes);  // Of the bits to drop. One shift could not drop all 64.
+    return order_ == llvm::endianness::big ? word >> half >> half : word & (UINT64_MAX >> half >> half);
   }
 
   std::uint64_t uleb() {
@@ -50,14 +45,18 @@ class Cursor {
     return long_uleb();
   }
 
-  std::string_view string();
+  std::string_view string() {
+    const std::size_t length = strnlen(at_, left());
+    return {skip(length + 1), length};
+  }
+
   // An initial length. It sets the format, and the cursor then ends where the length says.
   void enter(llvm::dwarf::FormParams& params);
   Value value(std::uint16_t form, llvm::dwarf::FormParams params);
 
  private:
   [[noreturn]] void overrun() const;
-  std::uint64_t odd_number(const char* from, unsigned bytes) const;
+  std::uint64_t odd_number(unsigned bytes);
   std::uint64_t long_uleb();
   std::int64_t sleb();
 

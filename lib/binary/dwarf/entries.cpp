@@ -10,21 +10,6 @@ bool is_record(std::uint16_t tag) {
   return tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_class_type;
 }
 
-std::optional<std::uint64_t> Entry::constant(At which) const {
-  if (!has(which)) return std::nullopt;
-  switch ((*this)[which].form) {
-    case DW_FORM_data1:
-    case DW_FORM_data2:
-    case DW_FORM_data4:
-    case DW_FORM_data8:
-    case DW_FORM_data16:
-    case DW_FORM_sdata:
-    case DW_FORM_udata:
-    case DW_FORM_implicit_const: return (*this)[which].number;
-    default: return std::nullopt;
-  }
-}
-
 Entries::Entries(const Header& unit, std::shared_ptr<const Abbreviations> abbreviations)
     : header_(unit), abbreviations_(std::move(abbreviations)) {
   read(unit.first, root_);
@@ -35,12 +20,8 @@ Entries::Entries(const Header& unit, std::shared_ptr<const Abbreviations> abbrev
       unit.file->is_split() ? unit.string_offsets + header_size : root_.number(At::string_offsets);
 }
 
-const Abbreviation* Entries::abbreviation(Cursor& in) const {
-  const std::uint64_t code = in.uleb();
-  if (code == 0) return nullptr;
-  const Abbreviation* shape = abbreviations_->find(code);
-  if (shape == nullptr) throw corrupt(header_.file->path(), "its DWARF uses an abbreviation that it lacks");
-  return shape;
+void Entries::lacks_abbreviation() const {
+  throw corrupt(header_.file->path(), "its DWARF uses an abbreviation that it lacks");
 }
 
 void Entries::read(const char* at, Entry& entry) const {
@@ -53,9 +34,7 @@ void Entries::read(const char* at, Entry& entry) const {
       if (attribute.size == Abbreviation::kVaries) {
         value = in.value(attribute.form, header_.params);
       } else {
-        value = {attribute.form == DW_FORM_implicit_const ? static_cast<std::uint64_t>(attribute.constant)
-                                                          : in.number(attribute.size),
-                 nullptr, attribute.form};
+        value = {in.number(attribute.size) + attribute.implied, nullptr, attribute.form};
       }
     }
   }

@@ -66,7 +66,7 @@ struct Abbreviation {
     At at;
     std::uint8_t size;
     std::uint16_t form;
-    std::int64_t constant;
+    std::uint64_t implied;  // The value, if the form takes no bytes; else 0.
   };
 
   std::uint16_t tag = 0;  // 0 for a code that is not in use.
@@ -94,6 +94,13 @@ class Abbreviations {
   std::map<std::uint64_t, Abbreviation> sparse_;
 };
 
+inline bool is_constant(std::uint16_t form) {
+  using namespace llvm::dwarf;  // NOLINT(*-using-namespace)
+  return form == DW_FORM_data1 || form == DW_FORM_data2 || form == DW_FORM_data4 || form == DW_FORM_data8 ||
+         form == DW_FORM_data16 || form == DW_FORM_sdata || form == DW_FORM_udata ||
+         form == DW_FORM_implicit_const;
+}
+
 // NOLINTNEXTLINE(*-member-init): `values` is read only where the abbreviation has the attribute.
 struct Entry {
   const char* at = nullptr;
@@ -107,7 +114,10 @@ struct Entry {
   std::uint64_t number(At which) const { return has(which) ? (*this)[which].number : 0; }
   bool flag(At which) const { return number(which) != 0; }
   // None where it is missing, or is worked out as the program runs.
-  std::optional<std::uint64_t> constant(At which) const;
+  std::optional<std::uint64_t> constant(At which) const {
+    if (!has(which) || !is_constant((*this)[which].form)) return std::nullopt;
+    return (*this)[which].number;
+  }
 };
 
 // An entry that matters to us, found by a walk over the unit.
@@ -154,7 +164,13 @@ class Entries {
   bool any_has(std::initializer_list<At> attributes) const;
 
  private:
-  const Abbreviation* abbreviation(Cursor& in) const;
+  const Abbreviation* abbreviation(Cursor& in) const {
+    const std::uint64_t code = in.uleb();
+    const Abbreviation* shape = abbreviations_->find(code);
+    if (shape == nullptr && code != 0) lacks_abbreviation();
+    return shape;
+  }
+  [[noreturn]] void lacks_abbreviation() const;
   void skip_attributes(const Abbreviation& shape, Cursor& in) const;
   const char* sibling(const Entry& entry) const;
 

@@ -38,7 +38,7 @@ void Loader::classify(OpenUnit& unit, const Entry& entry, Node& node) {
   if (node.language == RecordLanguage::rust) {
     node.of_standard_library = is_built_into_rust(node.name) || is_rust_toolchain_folder(unit.folder);
     // The variants of an enum, and the captures of a closure, are no types that a user can name.
-    const Landmark* mark = units_.landmark_of(unit, entry);
+    const Landmark* mark = units_.nested_landmark(unit, entry);
     node.local |= node.name.find('{') != std::string_view::npos || (mark != nullptr && mark->in_record);
   } else if (node.language == RecordLanguage::go) {
     node.of_standard_library = is_built_into_go(node.name);

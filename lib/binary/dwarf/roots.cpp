@@ -21,7 +21,10 @@ void Loader::load_open_units() {
 
 void Loader::load_unit(OpenUnit& unit) {
   const std::vector<Landmark>& marks = units_.landmarks(unit);
-  if (wanted_.all() && loaded_.empty()) loaded_.reserve(marks.size() * 3);
+  if (wanted_.all() && loaded_.empty()) {
+    loaded_.reserve(marks.size() * 3);
+    graph_.reserve(marks.size() * 6);
+  }
   Entry entry;
   for (const Landmark& mark : marks) {
     const Ref ref{&unit, mark.at};

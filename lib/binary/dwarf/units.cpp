@@ -92,14 +92,17 @@ OpenUnit& Units::open(const Header& header, const OpenUnit* user) {
 }
 
 const std::vector<Landmark>& Units::landmarks(OpenUnit& unit) {
-  if (!unit.landmarks) unit.landmarks = unit.entries.find_landmarks(unit.has_scopes());
+  if (!unit.landmarks) {
+    unit.landmarks = unit.entries.find_landmarks(unit.has_scopes());
+    std::ranges::copy_if(*unit.landmarks, std::back_inserter(unit.nested), &Landmark::scope);
+  }
   return *unit.landmarks;
 }
 
-const Landmark* Units::landmark_of(OpenUnit& unit, const Entry& entry) {
-  const std::vector<Landmark>& all = landmarks(unit);
-  const auto mark = std::ranges::lower_bound(all, entry.at, {}, &Landmark::at);
-  return mark == all.end() || mark->at != entry.at ? nullptr : &*mark;
+const Landmark* Units::nested_landmark(OpenUnit& unit, const Entry& entry) {
+  landmarks(unit);
+  const auto mark = std::ranges::lower_bound(unit.nested, entry.at, {}, &Landmark::at);
+  return mark == unit.nested.end() || mark->at != entry.at ? nullptr : &*mark;
 }
 
 Ref Units::follow(OpenUnit& unit, const Entry& entry, At which) {
@@ -184,9 +187,9 @@ Units::Name Units::name_of(OpenUnit& unit, const Entry& entry) {
     if (const std::string arguments = arguments_of_(unit, entry); !arguments.empty())
       name = graph_.save(llvm::Twine(name) + arguments);
   }
-  const Landmark* mark = landmark_of(unit, entry);
+  const Landmark* mark = nested_landmark(unit, entry);
   if (mark == nullptr) return {name};
-  if (name.empty() || mark->scope == nullptr || !unit.has_scopes()) return {name, mark->local};
+  if (name.empty() || !unit.has_scopes()) return {name, mark->local};
   return {graph_.save(llvm::Twine(prefix_of({&unit, mark->scope})) + name), mark->local};
 }
 

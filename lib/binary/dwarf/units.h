@@ -22,6 +22,7 @@ struct OpenUnit {
   std::string_view folder;
   std::uint32_t name = 0;  // In the graph.
   std::optional<std::vector<Landmark>> landmarks;
+  std::vector<Landmark> nested;  // Those of the landmarks that have a scope. In C they are few.
   std::optional<std::pair<std::uint32_t, std::size_t>> files;  // The first in the graph, and how many.
 
   bool is_skeleton() const {
@@ -58,8 +59,8 @@ class Units {
   // In the order in which they were opened. Null past the last.
   OpenUnit* opened(std::size_t index) { return index < units_.size() ? &units_[index] : nullptr; }
   const std::vector<Landmark>& landmarks(OpenUnit& unit);
-  // Null for an entry that is no landmark.
-  const Landmark* landmark_of(OpenUnit& unit, const Entry& entry);
+  // Null unless the entry is a landmark within a namespace, a record or a function.
+  const Landmark* nested_landmark(OpenUnit& unit, const Entry& entry);
 
   // Null where the entry lacks the attribute.
   Ref follow(OpenUnit& unit, const Entry& entry, At which);

@@ -147,6 +147,11 @@ class Graph {
   // declared if that class has a virtual table or a constructor elsewhere.
   bool is_passed_by_reference(NodeId id) const;
 
+  void reserve(std::size_t nodes) {
+    nodes_.reserve(nodes);
+    parts_.reserve(nodes);
+  }
+
   // These keep no copy of a string.
   NodeId add(Node node, llvm::ArrayRef<Part> parts = {});
   std::uint32_t add_file(FileName name);

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/Regex.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "model/file_kind.h"
@@ -12,6 +13,8 @@ namespace structlayout::binary {
 namespace {
 
 bool is_in_default_folder(const std::string& path) {
+  // The pattern is slow, and most paths are settled by their start.
+  if (!is_listed("<* /usr/* ?:*", path)) return false;
   static const llvm::Regex pattern(
       "^<(built-in|command.line)>$|^/usr/(include|[^/]+-[^/]+/include|share/mingw-w64/include|lib/(avr|[^/"
       "]+-[^/]+)/include)/|"
@@ -54,8 +57,11 @@ SystemHeaders::SystemHeaders(const Graph& graph) {
 
 bool SystemHeaders::contains(std::string_view path) const {
   const std::string plain = lowered(path);
+  const auto holds_it = [&](const std::string& folder) {
+    return plain.starts_with(folder) && toolchain_folder(plain) == folder;
+  };
   return !kind_of_file(path).is_source() &&
-         (is_in_default_folder(plain) || library_folders_.contains(toolchain_folder(plain)));
+         (is_in_default_folder(plain) || std::ranges::any_of(library_folders_, holds_it));
 }
 
 }  // namespace structlayout::binary
