@@ -78,8 +78,9 @@ struct Entity {
   enum class Kind : std::uint8_t { record, function, variable, signature };
   enum class Visibility : std::uint8_t { internal, usual, exported };
   struct Member {
-    std::string key;    // As Record::member_keys() has it.
-    std::string shape;  // Equal for types that may be read as one another. For a record it is the `id`.
+    std::string key;      // As Record::member_keys() has it.
+    std::string shape;    // Equal for types that may be read as one another. For a record it is the `id`.
+    Slot slot = kNoSlot;  // If it holds a pointer whose type names no record.
   };
 
   Kind kind = Kind::record;

@@ -136,6 +136,7 @@ void Entities::add_members(EntityId id, const clang::RecordDecl& definition) {
     link(id, field->getType(), true);
     if (!needs_slot(field->getType())) continue;
     const Slot slot = slot_of(*field);
+    (*this)[id].members.back().slot = slot;
     (*this)[id].inputs.push_back(slot);
     (*this)[id].outputs.push_back(slot);
   }

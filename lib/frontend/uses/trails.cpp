@@ -170,13 +170,48 @@ Slot Trails::member_slot(const clang::FieldDecl& field, clang::SourceLocation at
   return slot;
 }
 
+Trails::Touch Trails::touch_of(const clang::Expr& object) const {
+  const clang::Stmt* user = code_.parent(&object);
+  if (const auto* cast = llvm::dyn_cast_or_null<clang::CastExpr>(user))
+    return cast->getCastKind() == clang::CK_LValueToRValue ? Touch::read : Touch::either;
+  const auto* binary = llvm::dyn_cast_or_null<clang::BinaryOperator>(user);
+  const bool is_set = binary != nullptr && binary->getOpcode() == clang::BO_Assign &&
+                      binary->getLHS()->IgnoreParens() == &object;
+  return is_set ? Touch::write : Touch::either;
+}
+
+// The pointers in a union share one slot, since what is stored as one of them can be read as any other. So
+// each acts as if it were cast to or from `void *`, and so does a number that is wide enough for an address.
+void Trails::touch_in_union(const clang::FieldDecl& field, Touch touch, clang::SourceLocation at) {
+  if (!field.getParent()->isUnion() || is_system(field)) return;
+  const clang::ASTContext& context = log_.context;
+  const auto element = [&](const clang::FieldDecl* each) {
+    return context.getBaseElementType(each->getType());
+  };
+  const clang::QualType type = element(&field);
+  if (record_pointed_to(type) != nullptr) {
+    const Slot shared = entities_.slot_of(field);
+    if (touch != Touch::read) flow(converted(kNoSlot, type, context.VoidPtrTy, at), shared);
+    if (touch != Touch::write) converted(shared, context.VoidPtrTy, type, at);
+  } else if (type->isIntegerType() && !field.getType()->isIncompleteType() &&
+             context.getTypeSize(field.getType()) >= context.getTypeSize(context.VoidPtrTy) &&
+             llvm::any_of(field.getParent()->fields(),
+                          [&](const clang::FieldDecl* each) { return element(each)->isPointerType(); })) {
+    const Slot shared = entities_.slot_of(field);
+    if (touch != Touch::write)
+      use(shared, Use::to_number, at, text("a union in which `{}` is a number", field.getNameAsString()));
+    if (touch != Touch::read) use(shared, Use::from_number, at);
+  }
+}
+
 Slot Trails::of_member(const clang::MemberExpr& member) {
   value(member.getBase());
+  const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
+  if (field != nullptr) touch_in_union(*field, touch_of(member), member.getExprLoc());
   const clang::QualType type = member.getType();
   if (!needs_slot(type) && (!type->isArrayType() || record_in(type) != nullptr)) return kNoSlot;
   if (const auto* variable = dyn_cast<clang::VarDecl>(member.getMemberDecl()))
     return entities_.slot_of(*variable);
-  const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
   return field != nullptr ? member_slot(*field, member.getExprLoc()) : kNoSlot;
 }
 
@@ -350,6 +385,8 @@ Slot Trails::of_list(const clang::InitListExpr& written) {
   Fields fields;
   if (record != nullptr && record->isUnion()) {
     fields.push_back(list.getInitializedFieldInUnion());
+    if (fields.front() != nullptr && list.getNumInits() != 0)
+      touch_in_union(*fields.front(), Touch::write, list.getExprLoc());
   } else if (record != nullptr) {
     fields = members_of(list);
   }

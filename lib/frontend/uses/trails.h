@@ -51,6 +51,11 @@ class Trails {
   Slot pointee(Slot pointer, const clang::Expr& object);
   Slot pointer_to(Slot object);
   Slot member_slot(const clang::FieldDecl& field, clang::SourceLocation at);
+  // For a member of a union that has no slot, and whose bytes may be read or written as a pointer that has
+  // one.
+  enum class Touch : std::uint8_t { read, write, either };
+  void touch_in_union(const clang::FieldDecl& field, Touch touch, clang::SourceLocation at);
+  Touch touch_of(const clang::Expr& object) const;
   Slot with_member(Slot slot, const clang::MemberExpr& member);
   Slot made_by(Use kind, clang::SourceLocation at, std::string what = {});
   void copy_bytes(const clang::CallExpr& call, const clang::FunctionDecl& callee, LibraryCall known);

@@ -107,6 +107,9 @@ class Program::Joiner {
                                                                 &Entity::Member::key, &Entity::Member::key);
       if (!joined.defined) joined.members = own.members;
       joined.is_union = own.is_union;
+      for (const Entity::Member& member : own.members) {
+        if (member.slot != kNoSlot) joined.member_slots.emplace(slot(member.slot), member.key);
+      }
     }
     if (joined.where.file == 0 || (own.kind == Entity::Kind::record && own.defined && !joined.defined))
       joined.where = where;

@@ -16,6 +16,14 @@
 
 namespace structlayout::usage {
 
+// A name under which a record's address is held, with a type that does not name the record.
+struct Carrier {
+  EntityId entity = 0;  // A function or a variable, or the record that has the member.
+  std::string member;
+
+  auto operator<=>(const Carrier&) const = default;
+};
+
 // Slots, entities and locations have the meanings that model/unit_uses.h gives, with numbers of their own.
 class Program {
  public:
@@ -38,7 +46,8 @@ class Program {
     bool ambiguous = false;           // Its definitions differ in their members.
     std::vector<Slot> library_slots;  // Those of its inputs that the sources of a shared library have.
     std::vector<EntityId> holders;
-    std::vector<Slot> read_from;  // The slots that are cast to it.
+    std::set<std::pair<Slot, std::string>> member_slots;  // With each member's key, from all definitions.
+    std::vector<Slot> read_from;                          // The slots that are cast to it.
     std::vector<MemberAddress> member_addresses;
     std::set<std::tuple<std::string, RecordWord::Role, Location, unsigned>> words;
   };

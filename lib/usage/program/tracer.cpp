@@ -25,8 +25,9 @@ Tracer::Tracer(const Program& program, const Boundary& boundary)
   for (EntityId id = 0; id < program.entities.size(); ++id) {
     const Program::Joined& each = program.entities[id];
     if (each.kind == Entity::Kind::function || each.kind == Entity::Kind::variable) {
-      for (const Slot slot : each.inputs) symbols_.emplace(slot, id);
+      for (const Slot slot : each.inputs) carriers_.emplace(slot, Carrier{id});
     }
+    for (const auto& [slot, member] : each.member_slots) carriers_.emplace(slot, Carrier{id, member});
     if (each.kind != Entity::Kind::record) continue;
     for (const EntityId target : each.reaches) pointed_from_[target].push_back(id);
   }
@@ -337,12 +338,13 @@ const Tracer::Own& Tracer::own_trace(EntityId record) {
   return known->second;
 }
 
-std::set<EntityId> Tracer::carriers(EntityId record) {
-  std::set<EntityId> found;
+std::set<Carrier> Tracer::carriers(EntityId record) {
+  std::set<Carrier> found;
   for (const EntityId holder : program_.with_holders(record)) {
     for (const Step& step : forwards(program_.entities[holder].self)) {
-      const auto symbol = symbols_.find(step.slot & ~1U);
-      if (symbol != symbols_.end() && !step.generic) found.insert(symbol->second);
+      if (step.generic) continue;
+      for (auto [each, end] = carriers_.equal_range(step.slot & ~1U); each != end; ++each)
+        found.insert(each->second);
     }
   }
   return found;

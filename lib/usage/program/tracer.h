@@ -22,8 +22,7 @@ class Tracer {
   Tracer(const Program& program, const Boundary& boundary);
 
   Trace trace(EntityId record);
-  // The functions and variables in which the record's address is held with no type that names the record.
-  std::set<EntityId> carriers(EntityId record);
+  std::set<Carrier> carriers(EntityId record);
 
  private:
   // How a search came to a slot.
@@ -62,7 +61,7 @@ class Tracer {
   const Program& program_;
   const Boundary& boundary_;
   std::vector<std::vector<EntityId>> pointed_from_;  // By record.
-  std::unordered_map<Slot, EntityId> symbols_;  // The function or variable of each parameter and variable.
+  std::unordered_multimap<Slot, Carrier> carriers_;  // The members of a union share a slot.
   std::map<EntityId, Own> own_;
   std::map<EntityId, std::unordered_set<Slot>> reached_;
   std::map<Slot, bool> generic_;

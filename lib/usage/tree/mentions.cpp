@@ -110,9 +110,9 @@ class MentionSearch {
           description.symbols.push_back(word);
       }
     }
-    for (const EntityId each : records_[index].carriers) {
-      const std::string& name = program_.entities[each].name;
-      carriers_[name.substr(name.rfind(':') + 1)].emplace_back(index, each);
+    for (const Carrier& each : records_[index].carriers) {
+      const std::string& name = each.member.empty() ? program_.entities[each.entity].name : each.member;
+      carriers_[name.substr(name.rfind(':') + 1)].emplace_back(index, each.entity);
     }
     sights_.push_back(&tree_.sight_of(records_[index].file));
   }
@@ -231,23 +231,40 @@ class MentionSearch {
     }
   }
 
-  // Unread code can read a variable that holds a record's address, or give another body to a function that
-  // takes it.
-  void check_carriers(const SourceTree::File& file, const std::vector<Word>& words, std::size_t at,
-                      const char* unread) {
+  // A member that is only set or compared gives no address away. `==` and `!=` are two words each.
+  static bool is_read(const std::vector<Word>& words, std::size_t at) {
+    return word_at(words, at + 1) != "=" && word_at(words, at + 1) != "!";
+  }
+
+  // Whether this use of its name may get at the address that the carrier holds.
+  bool taps(const Program::Joined& carrier, std::size_t index, const std::vector<Word>& words,
+            std::size_t at) {
+    const SourceTree::File& file = tree_.files()[index];
+    const SourceFile& home = program_.files[carrier.where.file];
+    const bool selected = selects(word_at(words, at - 1));
+    if (carrier.kind == Entity::Kind::record) {
+      // Within a method, a member needs no object before it.
+      return (selected || kind_of_file(file.path).language != Language::c) && is_read(words, at) &&
+             (tree_.sight_of(home.identity)[index] != Sight::none ||
+              (carrier.in_header && file.may_include_any));
+    }
+    const bool is_private = carrier.id.find('@') != std::string::npos && !kind_of_file(home.path).is_header;
+    if (selected || (is_private && home.identity != file.identity)) return false;
+    return carrier.kind == Entity::Kind::variable ||
+           (word_at(words, at + 1) == "(" && word_at(words, after_parentheses(words, at + 1)) == "{");
+  }
+
+  // Unread code can read a variable or a member that holds a record's address, or give another body to a
+  // function that takes it.
+  void check_carriers(std::size_t index, const std::vector<Word>& words, std::size_t at, const char* unread) {
     const auto carriers = carriers_.find(std::string(words[at].text));
-    if (carriers == carriers_.end() || selects(word_at(words, at - 1))) return;
-    const bool has_body =
-        word_at(words, at + 1) == "(" && word_at(words, after_parentheses(words, at + 1)) == "{";
+    if (carriers == carriers_.end()) return;
     for (const auto& [record, id] : carriers->second) {
       const Program::Joined& carrier = program_.entities[id];
-      const SourceFile& home = program_.files[carrier.where.file];
-      const bool is_private = carrier.id.find('@') != std::string::npos && !kind_of_file(home.path).is_header;
-      const bool is_function = carrier.kind == Entity::Kind::function;
-      if ((is_private && home.identity != file.identity) || (is_function && !has_body)) continue;
+      if (!taps(carrier, index, words, at)) continue;
       note(record, {text("{} {} `{}`, which is given its address", unread,
-                         is_function ? "also defines" : "uses", words[at].text),
-                    {file.path, words[at].line}});
+                         carrier.kind == Entity::Kind::function ? "also defines" : "uses", words[at].text),
+                    {tree_.files()[index].path, words[at].line}});
     }
   }
 
@@ -286,7 +303,7 @@ class MentionSearch {
                                is_listed(", )", word_at(words, at + 1));
       if (is_argument) unread[at] = "another definition of this macro";
       if (unread[at] == nullptr) continue;
-      check_carriers(tree_.files()[index], words, at, unread[at]);
+      check_carriers(index, words, at, unread[at]);
       const auto leads = leads_.find(std::string(words[at].text));
       if (leads == leads_.end()) continue;
       for (const Lead& lead : leads->second) {

@@ -13,8 +13,7 @@ namespace structlayout::usage {
 struct Sought {
   EntityId record = 0;
   std::string file;  // Its SourceFile::identity.
-  std::set<EntityId>
-      carriers;  // The functions and variables that hold its address as a `void *` or as bytes.
+  std::set<Carrier> carriers;
 };
 
 // For each record, the first such place.

@@ -90,6 +90,34 @@ INSTANTIATE_TEST_SUITE_P(
         // Its bytes seen as another record's.
         {"union_with_wrapped_bytes", "a union may show",
          "union u { struct job j; struct { char b[24]; } raw; } both;"},
+        {"union_of_pointer_and_bytes", "reaches `write`",
+         ONE "union u { struct job *j; void *raw; };"
+             "int main(void) { union u u = {&one}; return write(1, u.raw, 24); }"},
+        {"union_of_two_pointers", "`view`",
+         ONE "struct view { long words[3]; }; union u { struct job *j; struct view *v; };"
+             "int main(void) { union u u; u.j = &one; return u.v->words[1]; }"},
+        {"union_of_pointer_and_number", "`n` is a number",
+         ONE "union u { void *p; uintptr_t n; }; int main(void) { union u u; u.p = &one; return u.n > 9; }"},
+        {"union_that_takes_turns", nullptr,
+         ONE "struct note { int *at; }; union u { struct job *j; struct note *n; short code; } u;"
+             "int main(int c, char **v) { static struct note n; if (c) u.j = &one; else u.n = &n;"
+             "return c > 2 ? u.j->state : c ? u.code : *u.n->at; }"},
+        {"member_read_in_a_branch", "an inactive #if branch uses `cookie`",
+         ONE "struct task { void *cookie; } t; int main(void) { t.cookie = &one;\n#ifdef TRACE\n"
+             "write(1, t.cookie, 24);\n#endif\n}"},
+        {"member_set_in_a_branch", nullptr,
+         ONE "struct task { void *cookie; } t; int main(void) { t.cookie = &one;\n#ifdef TRACE\n"
+             "t.cookie = 0;\n#endif\n}"},
+        {"member_read_in_another_file",
+         "a file that was not read uses `cookie`",
+         "#include \"task.h\"\n" ONE "int main(void) { static struct task t = {&one}; }",
+         {{"task.h", "struct task { void *cookie; };"},
+          {"win.c", "#include \"task.h\"\nvoid dump(struct task *t) { send(t->cookie, 24); }"}}},
+        {"namesake_of_a_member",
+         nullptr,
+         "#include \"task.h\"\n" ONE "int main(void) { static struct task t = {&one}; }",
+         {{"task.h", "struct task { void *cookie; };"},
+          {"web.c", "struct page { char *cookie; }; char *get(struct page *p) { return p->cookie; }"}}},
         {"callback_of_another_record", "cast to or from",
          ONE "struct view { long words[3]; }; static long second(struct view *v) { return v->words[1]; }"
              "int main(void) { return ((long (*)(struct job *))second)(&one); }"},
