@@ -390,6 +390,13 @@ public static class StructLayoutTests
         }
     }
 
+    static string FlexibleArrayHint(Record record, Record copy)
+    {
+        Member last = record.Members.LastOrDefault();
+        bool explains = last != null && last.Size == 0 && last.Array && copy.Size > record.Size;
+        return explains ? "; `" + last.Name + "` is a flexible array, which takes no bytes in C" : "";
+    }
+
     // Returns the number of differences, or null for a type with no fields, which is only pointed to.
     static int? CheckPair(Record record, Type type, string title)
     {
@@ -404,7 +411,8 @@ public static class StructLayoutTests
         var result = new Comparison(new Member { Record = record }, new Member { Record = copy });
         if (copy.Members.Count == 0) result.Faults.Clear();  // It only states a size.
         if (record.Size != copy.Size)
-            result.Faults.Add("it takes " + SizeText(record.Size) + " in C, and " + SizeText(copy.Size) + " in C#");
+            result.Faults.Add("it takes " + SizeText(record.Size) + " in C, and " + SizeText(copy.Size) + " in C#" +
+                              FlexibleArrayHint(record, copy));
         foreach (string line in result.Faults.Concat(result.Remarks.Select(remark => "note: " + remark)))
             Console.WriteLine("{0}: {1}", title, line);
         return result.Faults.Count;

@@ -378,6 +378,13 @@ class Comparison:
             differs("is", *("floating-point" if each else "not floating-point" for each in floats))
 
 
+def flexible_array_hint(record: Record, copy: Record) -> str:
+    last = record.members[-1] if record.members else None
+    if last and last.size == 0 and "a" in last.flags and copy.size > record.size:
+        return f"; `{last.name}` is a flexible array, which takes no bytes in C"
+    return ""
+
+
 def check_target(target: str, records: list[Record], classes: list[tuple[str, Any]]) -> bool:
     paired, lacking, differences = [], [], 0
     for record, found in pair_classes([each for each in records if each.names], classes).items():
@@ -385,7 +392,12 @@ def check_target(target: str, records: list[Record], classes: list[tuple[str, An
         if record.chosen_class and not found:
             print(f"{name}: there is no class {record.chosen_class}")
             differences += 1
-        found = [cls for cls in found if record_of(cls).members]  # A class with no fields is only pointed to.
+        if found and not any(hasattr(cls, "_fields_") for cls in found):  # Code that has not run may still set them.
+            print(f"{name}: the class {found[0].__name__} has no _fields_, so it cannot be compared")
+            print(f"  next: also name the module that sets them; if it is only a handle, make this test with --pair={name}=")
+            differences += 1
+            continue
+        found = [cls for cls in found if record_of(cls).members]  # An empty class is only pointed to.
         if not found:
             lacking.append(name)
         for cls in found:
@@ -393,7 +405,8 @@ def check_target(target: str, records: list[Record], classes: list[tuple[str, An
             paired.append(name if name == cls.__name__ else f"{name} = {cls.__name__}")
             result = Comparison(Member("", 0, 0, 0, "", record), Member("", 0, 0, 0, "", copy))
             if record.size != copy.size:
-                result.faults.append(f"it takes {size_text(record.size)} in C, and {size_text(copy.size)} in Python")
+                sizes = f"it takes {size_text(record.size)} in C, and {size_text(copy.size)} in Python"
+                result.faults.append(sizes + flexible_array_hint(record, copy))
             for line in result.faults + [f"note: {remark}" for remark in result.remarks]:
                 print(f"{paired[-1]}: {line}")
             differences += len(result.faults)

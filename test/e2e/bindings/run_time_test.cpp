@@ -92,7 +92,10 @@ class struct_event(Base):
   EXPECT_THAT(run_python("--pair=odd=Other", binding),
               Says(1, "odd = Other: `a` takes 4 bytes in C, and 2 bytes in Python"));
   EXPECT_THAT(run_python("--pair=odd=Absent", binding), Says(1, "there is no class Absent"));
-  EXPECT_THAT(run_python("", "class odd(Structure): pass"), Says(1, "no record was compared"));
+  EXPECT_THAT(run_python("", ""), Says(1, "no record was compared"));
+  EXPECT_THAT(run_python("", binding + "class odd(Structure): pass"), Says(1, "odd has no _fields_"));
+  EXPECT_THAT(run_python("--pair=odd=", binding + "class odd(Structure): pass"), Says(0, "Passed"));
+  EXPECT_THAT(run_python("", binding + "class odd(Structure): _fields_ = []"), Says(0, "Passed"));
   EXPECT_THAT(run_python("", "CDLL('no-such-library')"), Says(2, "Cannot import binding: OSError"));
 }
 

@@ -43,6 +43,11 @@ bool is_opaque_handle(const LaidRecord& record, const LaidRecord& type) {
   return (type.size.zero() || by_bindgen) && type.size != record.size;
 }
 
+std::string flexible_array_hint(const RecordOutline& in_c) {
+  if (in_c.members.empty() || !in_c.members.back().array || !in_c.members.back().size.zero()) return {};
+  return text("; `{}` is a flexible array, which takes no bytes in C", in_c.members.back().source->name);
+}
+
 class BindingJudge {
  public:
   // None if the two agree.
@@ -54,9 +59,9 @@ class BindingJudge {
     for (const Mismatch& each : mismatches)
       (each.is_fault() ? faults : remarks).push_back(mismatch_text(each, language));
     if (record.size != type.size) {
-      faults.insert(
-          faults.begin() + (faults.empty() ? 0 : 1),
-          text("it takes {} in C, and {} in {}", size_text(record.size), size_text(type.size), language));
+      faults.insert(faults.begin() + (faults.empty() ? 0 : 1),
+                    text("it takes {} in C, and {} in {}{}", size_text(record.size), size_text(type.size),
+                         language, type.size > record.size ? flexible_array_hint(outlines_.of(record)) : ""));
     }
     const auto finding = [&](const char* code, const char* verb, const std::vector<std::string>& sentences) {
       Change change = change_of(code, record, text("`{}` {}: {}", type.name, verb, sentences.front()));
@@ -87,7 +92,7 @@ class BindingJudge {
       change->fix = "align it as in C, unless C code never gets a pointer to an object that the binding made";
     }
     if (change && !faults.empty() && !has_alike_members(record, type))
-      append(change->fix, "; if `{}` is no copy of this record, say so with `--pair={}=`", type.name,
+      append(change->fix, "; if `{}` is not a copy of this record, say so with `--pair={}=`", type.name,
              record.name);
     return change;
   }
