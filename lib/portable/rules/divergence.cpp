@@ -4,6 +4,7 @@
 
 #include "portable/rules/member_causes.h"
 #include "portable/rules/member_sets.h"
+#include "portable/rules/placed_rows.h"
 #include "support/format.h"
 #include "support/names.h"
 #include "support/strings.h"
@@ -20,25 +21,6 @@ constexpr const char* kAfterFixes = "would, once the earlier findings are fixed,
 constexpr std::size_t kMostNamed = 4;
 constexpr std::size_t kMostCauses = 256;  // Of one record. Nesting could otherwise double them at each level.
 
-// A member where it really lies. On a big-endian target, bit-fields may be listed as their little-endian
-// twins.
-struct Placed {
-  const LaidMember* member;
-  Bits offset;
-  bool mirrored = false;
-
-  Bits end() const { return offset + member->size; }
-};
-using PlacedRow = std::vector<Placed>;
-
-PlacedRow row_of(const std::vector<LaidMember>& members) {
-  PlacedRow row;
-  for (const LaidMember& member : members) {
-    if (!member.bit_field || !member.name.empty()) row.push_back({&member, member.offset});
-  }
-  return row;
-}
-
 // "the anonymous union at line 81"
 std::string anonymous_name(const LaidMember& member) {
   return text("the anonymous {}{}", trimmed(member.spelling.before),
@@ -51,36 +33,6 @@ bool is_system_record(const LaidMember* member) {
   const ValueType& type = member->type->element();
   return type.kind == ValueType::Kind::record && type.known_by_size &&
          !type.name.starts_with("std::array<") && !type.name.starts_with("std::atomic<");
-}
-
-bool correspond(const Placed& a, const Placed& b) {
-  return (a.member->name == b.member->name && a.member->role == b.member->role) ||
-         (is_table_pointer(a.member->role) && is_table_pointer(b.member->role));
-}
-
-// The first target whose members are not those of the first target; 0 if there is none.
-std::size_t first_unlike_row(const std::vector<PlacedRow>& rows) {
-  const auto unlike = std::ranges::find_if(
-      rows, [&](const PlacedRow& row) { return !std::ranges::equal(row, rows.front(), correspond); });
-  return unlike == rows.end() ? 0 : unlike - rows.begin();
-}
-
-// Bit-fields that are declared in the opposite order within each byte lie on the same bits.
-void mirror_bit_fields(PlacedRow& big, PlacedRow& little) {
-  for (std::size_t from = 0; from < std::min(big.size(), little.size());) {
-    const Bits byte = align_down(big[from].offset, Align{});
-    PlacedRow run;
-    for (std::size_t i = from; i < big.size() && big[i].member->bit_field && big[i].offset >= byte &&
-                               big[i].end() <= byte + Bits{8};
-         ++i)
-      run.insert(run.begin(), {big[i].member, byte + (byte + Bits{8} - big[i].end()), true});
-    const auto same = [](const Placed& a, const Placed& b) {
-      return correspond(a, b) && a.offset == b.offset && a.end() == b.end();
-    };
-    if (from + run.size() <= little.size() && std::equal(run.begin(), run.end(), &little[from], same))
-      std::ranges::copy(run, &big[from]);
-    from += std::max<std::size_t>(run.size(), 1);
-  }
 }
 
 // Lays the members of one struct or union out again, alike on all targets.
