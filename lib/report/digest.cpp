@@ -76,8 +76,10 @@ std::string headline_of(const Group& group, const Level& level) {
   const char* what = first.code == "version-changed"
                          ? "a new version"
                          : (first.code == "respelled" ? "respelled" : "private, and unused by inline code");
-  return text("{}: {} ({})", plural(group.size(), "declaration"), what,
-              listed(group, level.names, &Change::subject));
+  Group declarations = group;  // A record has a change for each of its members.
+  declarations.erase(std::ranges::unique(declarations, {}, &Change::title).begin(), declarations.end());
+  return text("{}: {} ({})", plural(declarations.size(), "declaration"), what,
+              listed(declarations, level.names, &Change::subject));
 }
 
 DigestEntry entry_of(const Group& group, const Level& level, const ChangesReport& report) {

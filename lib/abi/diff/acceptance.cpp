@@ -27,11 +27,17 @@ std::string options_for(const char* option, const Keys& keys) {
   return join(words, " ");
 }
 
+// When the user may settle the change.
+const char* condition_for(const Change& change) {
+  if (is_question(change)) return "if that is safe";
+  return change.code == "virtual-appended"
+             ? "if no code outside the library derives from this class"
+             : "if only the library allocates this record, or callers state its size";
+}
+
 std::string settling_text(const Change& change, const Keys& keys, const std::string& check) {
   const std::string for_good = options_for(change.growth ? "--extensible" : "--ignore", keys);
-  const char* condition = is_question(change)
-                              ? "if that is safe"
-                              : "if only the library allocates this record, or callers state its size";
+  const char* condition = condition_for(change);
   if (check.empty()) return text("{}, pass `{}`", condition, for_good);
   if (change.growth)
     return text("{}, run `{} {} {} --reason=TEXT`", condition, check, for_good,

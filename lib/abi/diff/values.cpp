@@ -72,7 +72,7 @@ class ValueDiff {
     }
     const ApiSymbol* heir = heir_of(before);
     const std::string& now = heir != nullptr ? heir->facts.constant : *any_value;
-    if (now == was) return;
+    if (now == was || is_reported_as_number(before)) return;
 
     const ApiSymbol& subject = heir != nullptr ? *heir : before;
     const std::string message = "changed" + from_to(was, now);
@@ -105,6 +105,19 @@ class ValueDiff {
       if (heir == nullptr || each->facts.constant == before.facts.constant) heir = each;
     }
     return heir;
+  }
+
+  // A header that is read alone may give a macro as text, and as a number when it is read through another
+  // header.
+  bool is_reported_as_number(const ApiSymbol& before) const {
+    const auto has_changed = [&](const Declaration* each) {
+      const ApiSymbol& twin = as_symbol(*each);
+      const ApiSymbol* heir = heir_of(twin);
+      return twin.place.file == before.place.file && is_integer_text(twin.facts.constant) &&
+             heir != nullptr && heir->facts.constant != twin.facts.constant && !is_version(twin);
+    };
+    return before.kind == Declaration::Kind::macro && !is_integer_text(before.facts.constant) &&
+           std::ranges::any_of(differ_.before().named(before.name, before.kind), has_changed);
   }
 
   void report_lost_macro(const ApiSymbol& before) {

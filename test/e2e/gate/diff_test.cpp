@@ -171,6 +171,29 @@ TEST(RootCause, MayBeAPackValueThatLeaks) {
   EXPECT_THAT(outcome, Says(1, "1 breaking"));
 }
 
+TEST(RootCause, AMacroThatTwoHeadersShowIsOneChange) {
+  const Sandbox box;
+  for (const auto& [side, value] : {std::pair("old", 1), std::pair("new", 2)}) {
+    box.write(text("{}/a.h", side), text("#define M (S + {})\n", value));
+    box.write(text("{}/b.h", side), "#define S 4\n#include \"a.h\"\n");
+  }
+  const Outcome outcome = box.run("diff old new --width=200");
+  EXPECT_THAT(outcome, Says(1, "macro M: changed from 5 to 6\n"));
+  EXPECT_THAT(outcome.out, testing::Not(testing::HasSubstr("like it")));
+}
+
+TEST(Messages, NameARespelledRecordOnce) {
+  EXPECT_THAT(diff("struct s { int a, b; }; struct t { int c; };",
+                   "typedef int n; struct s { n a, b; }; struct t { n c; };"),
+              Says(0, "2 declarations: respelled (s, t)"));
+}
+
+TEST(Messages, GiveTheConditionForANewVirtualFunction) {
+  EXPECT_THAT(diff("struct B { virtual void a(); };", "struct B { virtual void a(); virtual void b(); };",
+                   "-x c++ --width=200"),
+              Says(1, "if no code outside the library derives from this class, pass `--extensible=B`"));
+}
+
 TEST(Review, FailsOnlyOnRequest) {
   EXPECT_EQ(diff("struct s { void *p; };", "struct s { int *p; };").exit, 0);
   EXPECT_EQ(diff("struct s { void *p; };", "struct s { int *p; };", "--fail-on=review").exit, 1);
