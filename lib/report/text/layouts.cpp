@@ -61,6 +61,17 @@ std::string reorder_hint(const std::vector<Listing>& listings) {
                     saving);
 }
 
+// In a few words, each warning that the record's full report would give.
+std::string cautions_for(const LaidRecord& record) {
+  std::string words;
+  if (record.clang_disagrees()) append(words, "  (Clang: {})", to_string(record.clang->kind));
+  if (record.compiler_disagrees()) words += "  (compiler: mismatch)";
+  if (!record.stand_ins.empty()) words += "  (stand-in headers)";
+  if (record.recorded && !record.recorded->reproduced && !record.padding.zero())
+    words += "  (padding unexplained)";
+  return words;
+}
+
 void write_summary(TextWriter& writer, const Listing& listing, const LayoutsReport& report) {
   const Variant& variant = listing.variant;
   writer.line(target_title(variant.target) + (variant.pack ? text(", ZP {}", variant.pack->bytes()) : ""),
@@ -73,14 +84,11 @@ void write_summary(TextWriter& writer, const Listing& listing, const LayoutsRepo
   const std::size_t rows =
       std::min(listing.records.size(), report.summary_rows.value_or(listing.records.size()));
   for (const LaidRecord& record : std::span(listing.records).first(rows)) {
-    const Verdict::Kind verdict = record.clang ? record.clang->kind : Verdict::Kind::agrees;
-    const bool agrees = verdict == Verdict::Kind::agrees;
+    const std::string cautions = cautions_for(record);
     table.add({std::to_string(record.size.bytes()), record.align_text(), amount(record.padding),
                report.savings ? std::to_string(record.reorder_saving) : amount(record.nested_padding),
-               text("{}  {}{}{}", record.title(), to_string(record.place),
-                    agrees ? "" : text("  (Clang: {})", to_string(verdict)),
-                    record.compiler_disagrees() ? "  (compiler: mismatch)" : "")},
-              agrees && !record.compiler_disagrees() ? Ink{} : kYellow);
+               text("{}  {}{}", record.title(), to_string(record.place), cautions)},
+              cautions.empty() ? Ink{} : kYellow);
   }
   table.write(writer, Table::Overflow::run_on);
   if (rows != listing.records.size())

@@ -38,6 +38,7 @@ TEST_F(BinaryInput, SaysWhereItCannotExplainAHole) {
   compile("a", "struct s { char a; int : 32; int : 32; char b; } v;");
   EXPECT_EQ(query("a.o", ".[0] | [.size, .fields[1].bit_offset, .reproduced]"), "[13,96,false]");
   EXPECT_THAT(box_.run("a.o"), Says(0, "unnamed bit-field"));
+  EXPECT_THAT(box_.run("a.o --summary"), Says(0, "a.c:1  (padding unexplained)"));
 }
 
 TEST_F(BinaryInput, KeepsNamesakesApart) {
