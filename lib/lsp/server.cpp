@@ -129,11 +129,11 @@ class Server {
     if (stage_ == Stage::shut_down || (stage_ == Stage::serving && *name == "initialize"))
       return connection_.fail(id, Failure::invalid_request, "it is too late for this request");
     if (method == nullptr || method->is_request == id.empty())
-      return connection_.fail(id, Failure::unknown_method, text("{} is not offered", name->string()));
+      return connection_.fail(id, Failure::unknown_method, text("{} is not supported", name->string()));
     const JsonValue none;
     const JsonValue* parameters = message.find("params");
     const auto refuse = [&] {
-      connection_.fail(id, Failure::invalid_parameters, "a parameter is missing or of another type");
+      connection_.fail(id, Failure::invalid_parameters, "a parameter is missing or has the wrong type");
     };
     try {
       (this->*method->handle)({id, parameters != nullptr ? *parameters : none});

@@ -131,7 +131,7 @@ BuildCommand CompileDatabase::command(std::size_t entry) const {
         {Severity::note,
          "moved-root",
          {path_},
-         text("the database was made elsewhere, so {}/ is read as {}/", root_.from, root_.to),
+         text("the database was made in another folder, so {}/ is read as {}/", root_.from, root_.to),
          "if that is not the same tree, generate the database here"});
   }
   command.made_on_windows = root_.made_on_windows;

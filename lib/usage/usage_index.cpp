@@ -28,10 +28,7 @@ std::string identity_of(const std::string& path) { return to_string(file_id(path
 class UsageIndex::Proof {
  public:
   explicit Proof(UsageIndex& index)
-      : index_(index),
-        request_(index.inputs_.request()),
-
-        gatherer_(index.found_, index.editable_) {
+      : index_(index), request_(index.inputs_.request()), gatherer_(index.found_, index.editable_) {
     index.found_.clear();
     index.faults_.clear();
     gaps_ = index.inputs_.diagnostics();
@@ -160,8 +157,10 @@ class UsageIndex::Proof {
     for (const Subject& subject : subjects) {
       Found& found = index_.found_[subject.key];
       const EntityId record = program_.record_at(subject.key);
-      const Trace trace =
-          record != kNoEntity ? tracer.trace(record) : Trace{Obstacle{"its uses could not be searched"}};
+      const char* unsearched = subject.key.name.find('<') != std::string::npos
+                                   ? "the search cannot tell this instance of a template from the others"
+                                   : "its uses could not be searched";
+      const Trace trace = record != kNoEntity ? tracer.trace(record) : Trace{Obstacle{unsearched}};
       for (const OrderConstraint& each : trace.constraints) {
         each.binds_edit_only ? found.precautions.push_back(each)
                              : gatherer_.add_constraint(subject.key, each);

@@ -58,8 +58,9 @@ const char* step_for_unreadable(const Request& request, bool some_read) {
                : "fix the first error above; flags that the build lacks go after --";
   }
   if (request.must_read.empty())
-    return "--skip-unreadable goes on without them, and --exclude leaves out another platform's";
-  return "fix them, or give up their place in the lock with `structlayout check --update --skip-unreadable`";
+    return "--skip-unreadable goes on without them, and --exclude leaves out files that are for another "
+           "platform";
+  return "fix them, or remove them from the lock with `structlayout check --update --skip-unreadable`";
 }
 
 std::vector<std::string> paths_of(const Plan& plan, const std::vector<Failure>& failures) {

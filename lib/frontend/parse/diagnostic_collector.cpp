@@ -3,6 +3,7 @@
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <llvm/Support/Path.h>
 #include <llvm/TargetParser/Triple.h>
 
 #include <array>
@@ -177,7 +178,7 @@ void DiagnosticCollector::add_warning(const clang::Diagnostic& info, Diagnostic 
       diagnostic.gap.emplace();
     diagnostic.message = "this comment ends in a backslash, so the next line is part of it";
     diagnostic.next_step =
-        "end it with something else; for Shift-JIS, GBK or Big5 text, pass -- -finput-charset=NAME";
+        "remove that backslash; for Shift-JIS, GBK or Big5 text, pass -- -finput-charset=NAME";
   } else if (info.getID() == diag::warn_nested_block_comment) {
     // Only where a declaration stands before it: "dir/*.h" in prose is harmless.
     if (!llvm::StringRef(diagnostic.source_line).take_front(diagnostic.column).contains(';')) return;
@@ -217,6 +218,9 @@ std::string DiagnosticCollector::step_for_unknown_name(Diagnostic& diagnostic) c
     return "this is C++: pass -x c++, which shows any errors that the header has as C++";
   if (system_.advice.empty() && lacks_windows_name(diagnostic, target_))
     return "if the header expects <windows.h> before it, pass -- -include windows.h";
+  // Microsoft's <stddef.h> and <stdint.h> bring in its annotations, and those that stand in for them do not.
+  if (!system_.stand_in.empty() && glob_matches("_[A-Z][a-z]*_", quoted_in(diagnostic.message)))
+    return "this looks like one of Microsoft's annotations: pass -- -include sal.h";
   constexpr const char* kHeader =
       "name the header that declares it with -- -include FILE, or define it with -D";
   if (!system_.stand_in.empty())
@@ -235,6 +239,12 @@ std::string DiagnosticCollector::next_step(const clang::Diagnostic& info, Diagno
   const bool msvc = target_.compiler == Compiler::msvc;
   switch (info.getID()) {
     case diag::err_pp_file_not_found: return step_for_missing_file(diagnostic);
+    case diag::err_pp_file_not_found_angled_include_not_fatal: {  // The file lies beside the one that
+                                                                  // includes it.
+      diagnostic.code = "missing-include";
+      const llvm::StringRef folder = llvm::sys::path::parent_path(diagnostic.place.file);
+      return text("pass -I {}", folder.empty() ? "." : folder.str());
+    }
     case diag::err_pp_include_too_deep:
       diagnostic.code = "limit";
       return "a header includes itself: give it an include guard";
@@ -268,8 +278,8 @@ std::string DiagnosticCollector::next_step(const clang::Diagnostic& info, Diagno
   }
   const llvm::StringRef message = diagnostic.message;
   if (message.starts_with("unknown type name '_Float"))
-    return "Clang lacks this type of GCC's; name the target's like type, as with -D_Float128=__float128 on "
-           "x86";
+    return "Clang lacks this type of GCC's; define it as an equivalent type of the target, as with "
+           "-D_Float128=__float128 on x86";
   if (message.contains("unknown type") || message.contains("undeclared") || message.contains("incomplete"))
     return step_for_unknown_name(diagnostic);
   return "check that the header compiles by itself for this target, with the -I and -D of your build";

@@ -209,8 +209,9 @@ class ThreadWrites {
         .message = text("threads write neighbouring elements{}, which are {} apart and can share a cache "
                         "line of {} bytes",
                         is_named ? text(" of `{}`", array) : "", counted(slot.stride, "byte"), line.bytes()),
-        .fix = text("give each thread a struct that is aligned to {}, or let it count in a local variable",
-                    line.bytes())};
+        .fix = text(
+            "give each thread a struct that is aligned to {}; or, for a sum or a count, use a local variable",
+            line.bytes())};
     const std::int64_t base = holder != nullptr ? slot.start - holder->start : 0;
     if (base >= 0) finding.marked = {{from_bytes(base + from), from_bytes(to - from), "written"}};
     out_.add(body, use, holder != nullptr ? holder->record : element, std::move(finding),

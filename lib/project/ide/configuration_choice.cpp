@@ -50,8 +50,9 @@ void ConfigurationChoice::refuse_unused_names() const {
   for (const std::string& name : names_) {
     if (used_.contains(name)) continue;
     if (offered_.empty()) {
-      throw usage_error("--config chooses among the configurations of an IDE's project, and none is named",
-                        "name a .sln, .vcxproj, .uvprojx or .ewp with -p, or drop --config");
+      throw usage_error(
+          "--config chooses among the configurations of an IDE's project, but no such project is named",
+          "name a .sln, .vcxproj, .uvprojx or .ewp with -p, or drop --config");
     }
     throw usage_error(text("no project has a configuration named {}", name), choose_among(offered_));
   }

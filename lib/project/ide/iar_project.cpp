@@ -212,7 +212,7 @@ class IarConfiguration {
     entry.words.push_back(text("--cpu={}", core));
     if (row == kIarCores.end()) {
       entry.doubts.push_back({Doubt::About::macros, kCoreMacros, "assumed-processor",
-                              text("the core of {} is not known ({} is taken)",
+                              text("the core of {} is not known ({} is assumed)",
                                    by_core || device.empty() ? "the project" : device, core),
                               "name it, as in -- -mcpu=cortex-m4"});
     }

@@ -212,7 +212,7 @@ class KeilTarget {
         }))
       return;
     entry.doubts.push_back({Doubt::About::missing_macros, text("{0}* __{0}*", family), "unknown-macro",
-                            text("the pack of the device {} may define that", device),
+                            text("the pack of the device {} may define such a macro", device),
                             "define the device's macro with -D, as its pack does"});
   }
 
@@ -267,7 +267,7 @@ class KeilTarget {
         entry.gaps.push_back(
             unknown_setting(file_.place(list_of(level)),
                             text("these include folders and those of an outer level each have a {}, and the "
-                                 "inner one is taken",
+                                 "file in the inner folder is used",
                                  name),
                             "check in Keil's compiler control string that the inner folder comes first"));
         return;

@@ -54,7 +54,7 @@ BuildCommand ProjectBuild::command(std::size_t entry) const {
         {Severity::note,
          "moved-root",
          {path_},
-         text("the project was made elsewhere, so {}/ is read as {}/", root_.from, root_.to),
+         text("the project was made in another folder, so {}/ is read as {}/", root_.from, root_.to),
          "if that is not the same tree, generate the project here"});
   }
   command.doubts = listed.doubts;

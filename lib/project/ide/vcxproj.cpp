@@ -275,7 +275,7 @@ class ClCommands {
     if (const unsigned line = skipped_directive(source, header); line != 0) {
       entry.gaps.push_back(unknown_setting(
           project_place(source, line),
-          text("cl skips this line, since it is above the precompiled {}, but we read it", header),
+          text("cl skips this line, since it is above the precompiled {}, but structlayout reads it", header),
           "move the line below that #include, or remove it"));
     }
   }

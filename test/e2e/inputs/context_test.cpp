@@ -289,6 +289,13 @@ TEST_F(Context, AHeaderThatNoneIncludesIsReadAfterTheUmbrella) {
   EXPECT_THAT(box.run("inc"), Says(0, "inc/s.h after inc/all.h"));
 }
 
+TEST_F(Context, ANeighbourInAngleBracketsNeedsItsFolder) {
+  box.write("inc/a.h", "#include <config.h>\nstruct a { word x; };");
+  box.write("inc/config.h", "typedef int word;");
+  EXPECT_THAT(box.run("lock inc"), Says(2, "next: pass -I inc\n"));
+  EXPECT_THAT(box.run("inc/a.h"), Says(2, "pass -I inc\n"));
+}
+
 TEST_F(Context, TheErrorForAFolderIsShortAndLeadsWithTheCommonestCause) {
   box.write("inc/a.h", "struct a { nonsense x; };");
   box.write("inc/lib/base.h", "struct base { int x; };");

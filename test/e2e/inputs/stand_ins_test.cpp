@@ -45,6 +45,14 @@ DECLSPEC_CHPE_PATCHABLE void name(_Deref_out_opt_z_ char **out, _In_opt_count_(n
   EXPECT_THAT(box.run("s.h --target=win64 -D WIN32_LEAN_AND_MEAN"), Says(0, "size 16, align 8"));
 }
 
+TEST(StandInWindowsSdk, TheStepForAnAnnotationWorks) {
+  REQUIRE_INSTALLED(kMinGwWindowsHeader);
+  const Sandbox box;
+  box.write("s.h", "#include <stddef.h>\nstruct s { size_t n; };\n_Check_return_ int f(_In_ struct s *s);\n");
+  EXPECT_THAT(box.run("s.h --target=win64"), Says(2, "pass -- -include sal.h"));
+  EXPECT_THAT(box.run("s.h --target=win64 -- -include sal.h"), Says(0, "size 8, align 8"));
+}
+
 // Microsoft's compiler does not define them: <windows.h> does.
 TEST(StandInWindowsSdk, ProcessorMacrosComeWithWindowsH) {
   REQUIRE_INSTALLED(kMinGwWindowsHeader);

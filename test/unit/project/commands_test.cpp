@@ -118,7 +118,7 @@ TEST(Commands, FromAnotherRootAreFoundOnThisOne) {
        R"("directory": "C:\\p\\out", "file": "C:\\p\\src\\a.c", "command": "cl /Ic:\\P\\inc /c C:\\p\\src\\a.c")"}) {
     box.write("out/compile_commands.json", text("[{{{}}}]", entry));
     EXPECT_THAT(box.run("src/a.c -p out"),
-                testing::AllOf(Says(0, "sizeof(struct s) = 7"), Says(0, "made elsewhere")));
+                testing::AllOf(Says(0, "sizeof(struct s) = 7"), Says(0, "made in another folder")));
   }
 }
 

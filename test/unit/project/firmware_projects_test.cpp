@@ -57,7 +57,7 @@ TEST(KeilProject, SaysWhatThePacksHide) {
   box.write("a.uvprojx",
             keil_project("", kOneKeilSource, R"(<RTE><components><component Cclass="CMSIS" Cgroup="RTOS2">
     <targetInfos><targetInfo name="Node"/></targetInfos></component></components></RTE>)"));
-  EXPECT_THAT(box.run("-p a.uvprojx"), Says(2, "the pack of the device XY32F4 may define that"));
+  EXPECT_THAT(box.run("-p a.uvprojx"), Says(2, "the pack of the device XY32F4 may define such a macro"));
   EXPECT_THAT(box.run("-p a.uvprojx -DXY32F4xx"), Says(0, "software packs are not read: CMSIS:RTOS2"));
   box.write("a.uvprojx", keil_project("<ToolsetName>MCS-51</ToolsetName>", kOneKeilSource));
   EXPECT_THAT(box.run("-p a.uvprojx"), Says(2, "not built by armcc or armclang"));
