@@ -42,7 +42,7 @@ struct Flow {
 
 struct SlotUse {
   enum class Kind : std::uint8_t {
-    read_as,       // It is cast to a pointer to the record `entity`.
+    read_as,       // It is read as a pointer to the record `entity`. `what` is empty if that is by a cast.
     accessed,      // `bytes` are read or written where it points. `what` is the shape of their type.
     stepped,       // It is indexed, or a number is added to it.
     stepped_back,  // A constant is subtracted from it.
@@ -99,6 +99,7 @@ struct Entity {
   std::vector<EntityId> reaches;  // What its pointers, parameters and result lead to.
   std::vector<Slot> inputs;       // The slots that other code could set, if that code had the entity.
   std::vector<Slot> outputs;      // The slots that other code could read.
+  std::vector<Slot> handed_back;  // What a function's caller gets: its result, and `*out` for a `void **out`.
 };
 
 // An identifier by which code can get at a record.

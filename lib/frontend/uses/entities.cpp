@@ -190,11 +190,19 @@ Entity Entities::symbol(const clang::NamedDecl& decl, Entity::Kind kind) {
 
 void Entities::add_signature(EntityId id, const clang::FunctionType& signature) {
   link(id, signature.getReturnType(), false);
-  if (needs_slot(signature.getReturnType())) (*this)[id].outputs.push_back(result(id));
+  if (needs_slot(signature.getReturnType())) {
+    (*this)[id].outputs.push_back(result(id));
+    (*this)[id].handed_back = {result(id), contents_of(result(id))};
+  }
   const auto* prototype = llvm::dyn_cast<clang::FunctionProtoType>(&signature);
   for (unsigned i = 0; prototype != nullptr && i < prototype->getNumParams(); ++i) {
-    link(id, prototype->getParamType(i), false);
-    if (needs_slot(prototype->getParamType(i))) (*this)[id].inputs.push_back(parameter(id, i));
+    const clang::QualType type = prototype->getParamType(i);
+    link(id, type, false);
+    if (!needs_slot(type)) continue;
+    const Slot slot = parameter(id, i);
+    (*this)[id].inputs.push_back(slot);
+    if (needs_slot(type->getPointeeType()) && !type->getPointeeType().isConstQualified())
+      (*this)[id].handed_back.push_back(type->isReferenceType() ? slot : contents_of(slot));
   }
 }
 

@@ -209,6 +209,8 @@ void Trails::copy_bytes(const clang::CallExpr& call, const clang::FunctionDecl& 
   if (const clang::RecordDecl* loaded = record_two_steps_away(without_casts(*call.getArg(0)).getType());
       loaded != nullptr && source != kNoSlot)
     use(contents_of(source), Use::read_as, call.getExprLoc(), {}, 0, entities_.of(*loaded));
+  reinterpret(target_of(without_casts(*call.getArg(1))), target_of(without_casts(*call.getArg(0))),
+              call.getExprLoc());
   if (is_record(0) && is_record(1)) return;
   const auto* same = record_in(target_of(without_casts(*call.getArg(0))));
   if (same != nullptr && same == record_in(target_of(without_casts(*call.getArg(1)))) &&

@@ -90,6 +90,8 @@ void Trails::follow(const clang::Decl& decl) {
       assign(first, entities_.slot_of(*field), field->getType());
   }
   if (const auto* function = dyn_cast<clang::FunctionDecl>(&decl)) follow_function(*function);
+  if (const auto* record = dyn_cast<clang::RecordDecl>(&decl); record != nullptr && record->isUnion())
+    follow_union(*record);
 }
 
 void Trails::lose_in_branch(const clang::FunctionDecl& function, clang::SourceRange branch) {
@@ -168,40 +170,6 @@ Slot Trails::member_slot(const clang::FieldDecl& field, clang::SourceLocation at
   const Slot slot = made_by(Use::foreign, at, what);
   use(slot, Use::lost, at, what);
   return slot;
-}
-
-Trails::Touch Trails::touch_of(const clang::Expr& object) const {
-  const clang::Stmt* user = code_.parent(&object);
-  if (const auto* cast = llvm::dyn_cast_or_null<clang::CastExpr>(user))
-    return cast->getCastKind() == clang::CK_LValueToRValue ? Touch::read : Touch::either;
-  const auto* binary = llvm::dyn_cast_or_null<clang::BinaryOperator>(user);
-  const bool is_set = binary != nullptr && binary->getOpcode() == clang::BO_Assign &&
-                      binary->getLHS()->IgnoreParens() == &object;
-  return is_set ? Touch::write : Touch::either;
-}
-
-// The pointers in a union share one slot, since what is stored as one of them can be read as any other. So
-// each acts as if it were cast to or from `void *`, and so does a number that is wide enough for an address.
-void Trails::touch_in_union(const clang::FieldDecl& field, Touch touch, clang::SourceLocation at) {
-  if (!field.getParent()->isUnion() || is_system(field)) return;
-  const clang::ASTContext& context = log_.context;
-  const auto element = [&](const clang::FieldDecl* each) {
-    return context.getBaseElementType(each->getType());
-  };
-  const clang::QualType type = element(&field);
-  if (record_pointed_to(type) != nullptr) {
-    const Slot shared = entities_.slot_of(field);
-    if (touch != Touch::read) flow(converted(kNoSlot, type, context.VoidPtrTy, at), shared);
-    if (touch != Touch::write) converted(shared, context.VoidPtrTy, type, at);
-  } else if (type->isIntegerType() && !field.getType()->isIncompleteType() &&
-             context.getTypeSize(field.getType()) >= context.getTypeSize(context.VoidPtrTy) &&
-             llvm::any_of(field.getParent()->fields(),
-                          [&](const clang::FieldDecl* each) { return element(each)->isPointerType(); })) {
-    const Slot shared = entities_.slot_of(field);
-    if (touch != Touch::write)
-      use(shared, Use::to_number, at, text("a union in which `{}` is a number", field.getNameAsString()));
-    if (touch != Touch::read) use(shared, Use::from_number, at);
-  }
 }
 
 Slot Trails::of_member(const clang::MemberExpr& member) {
@@ -309,6 +277,8 @@ Slot Trails::converted(Slot slot, clang::QualType from, clang::QualType to, clan
     if (target == nullptr) return slot;
     // Whatever is done with the other type is now done with this record.
     flow(slot, entities_[entities_.of(*target)].self);
+    reinterpret(from->getPointeeType(), to->getPointeeType(), at);
+    reinterpret(to->getPointeeType(), from->getPointeeType(), at);
     if (is_system(*target)) use(slot, Use::lost, at, "a cast to the system's " + quoted(*target));
     if (source->getDefinition() != nullptr && target->getDefinition() != nullptr) return kNoSlot;
   }

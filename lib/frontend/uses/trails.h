@@ -1,5 +1,5 @@
 // Notes where each pointer of a unit goes, once its type no longer names a record. trails.cpp has the
-// expressions, and trail_calls.cpp the calls.
+// expressions, trail_calls.cpp the calls, and trail_overlaps.cpp the bytes that have two types.
 #pragma once
 
 #include <set>
@@ -51,11 +51,6 @@ class Trails {
   Slot pointee(Slot pointer, const clang::Expr& object);
   Slot pointer_to(Slot object);
   Slot member_slot(const clang::FieldDecl& field, clang::SourceLocation at);
-  // For a member of a union that has no slot, and whose bytes may be read or written as a pointer that has
-  // one.
-  enum class Touch : std::uint8_t { read, write, either };
-  void touch_in_union(const clang::FieldDecl& field, Touch touch, clang::SourceLocation at);
-  Touch touch_of(const clang::Expr& object) const;
   Slot with_member(Slot slot, const clang::MemberExpr& member);
   Slot made_by(Use kind, clang::SourceLocation at, std::string what = {});
   void copy_bytes(const clang::CallExpr& call, const clang::FunctionDecl& callee, LibraryCall known);
@@ -69,12 +64,26 @@ class Trails {
            EntityId entity = kNoEntity, Slot callee = kNoSlot);
   bool is_system(const clang::Decl& decl) const { return log_.locations.is_system(decl.getLocation()); }
 
+  // trail_overlaps.cpp
+  enum class Touch : std::uint8_t { read, write, either };
+  Touch touch_of(const clang::Expr& object) const;
+  void touch_in_union(const clang::FieldDecl& field, Touch touch, clang::SourceLocation at);
+  void follow_union(const clang::RecordDecl& record);
+  // The bytes of an object of one type are read as an object of the other.
+  void reinterpret(clang::QualType from, clang::QualType to, clang::SourceLocation at);
+  struct Words;
+  void overlap(const Words& stored, const Words& loaded, clang::SourceLocation at);
+  void lose_words(const Words& words, clang::SourceLocation at);
+  void store_word(const clang::FieldDecl& field, Slot slot, clang::SourceLocation at);
+  void load_word(const clang::FieldDecl& field, Slot slot, clang::SourceLocation at);
+
   const Code& code_;
   UseLog& log_;
   Entities& entities_;
   UnitUses& out_;
   const clang::FunctionDecl* function_ = nullptr;  // The one that is being walked.
   llvm::DenseSet<std::pair<Slot, Slot>> flows_;
+  llvm::DenseSet<std::pair<const clang::Decl*, const clang::Decl*>> overlaps_;  // Of records, and of members.
   llvm::DenseMap<const clang::FunctionDecl*, LibraryCall> library_calls_;
   std::set<std::tuple<Slot, Use, std::uint64_t, EntityId, Slot>> uses_;
 };

@@ -134,6 +134,7 @@ class Program::Joiner {
       if (linking != Linking::program) add_once(joined.library_slots, slot(each));
     }
     for (const Slot each : own.outputs) add_once(joined.outputs, slot(each));
+    for (const Slot each : own.handed_back) add_once(joined.handed_back, slot(each));
   }
 
   Program& program_;

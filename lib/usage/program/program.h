@@ -20,6 +20,7 @@ namespace structlayout::usage {
 struct Carrier {
   EntityId entity = 0;  // A function or a variable, or the record that has the member.
   std::string member;
+  bool gives_out = false;  // A caller of the function gets the address.
 
   auto operator<=>(const Carrier&) const = default;
 };

@@ -1,7 +1,7 @@
 // The search knows neither the order of statements nor the caller of a function, so it finds every path that
 // the program could take, and some that it never does.
 //
-// A generic container is a `void *` in memory from which three or more kinds of record are taken. Nearly
+// A generic container is a `void *` in memory that is cast to three or more kinds of record. Nearly
 // every address in a program meets every other there. So a value that leaves such a container as a typed
 // pointer is taken to have gone in with that type.
 #include "usage/program/tracer.h"
@@ -22,12 +22,19 @@ constexpr std::size_t kKindsInGeneric = 3;
 
 Tracer::Tracer(const Program& program, const Boundary& boundary)
     : program_(program), boundary_(boundary), pointed_from_(program.entities.size()) {
+  const auto add_carrier = [&](Slot slot, const Carrier& carrier) {
+    carriers_.insert({{slot, carrier}, {contents_of(slot), carrier}});
+  };
   for (EntityId id = 0; id < program.entities.size(); ++id) {
     const Program::Joined& each = program.entities[id];
     if (each.kind == Entity::Kind::function || each.kind == Entity::Kind::variable) {
-      for (const Slot slot : each.inputs) carriers_.emplace(slot, Carrier{id});
+      for (const Slot slot : each.inputs) add_carrier(slot, {id});
     }
-    for (const auto& [slot, member] : each.member_slots) carriers_.emplace(slot, Carrier{id, member});
+    if (each.kind == Entity::Kind::function) {
+      for (const Slot slot : each.handed_back)
+        carriers_.emplace(slot, Carrier{.entity = id, .gives_out = true});
+    }
+    for (const auto& [slot, member] : each.member_slots) add_carrier(slot, {id, member});
     if (each.kind != Entity::Kind::record) continue;
     for (const EntityId target : each.reaches) pointed_from_[target].push_back(id);
   }
@@ -42,7 +49,7 @@ bool Tracer::is_generic(Slot slot) {
     const Program::Node& node = program_.nodes[open.back()];
     open.pop_back();
     for (const SlotUse& use : node.uses) {
-      if (use.kind == UseKind::read_as) kinds.insert(use.entity);
+      if (use.kind == UseKind::read_as && use.what.empty()) kinds.insert(use.entity);
     }
     known->second = kinds.size() >= kKindsInGeneric;
     for (const Program::Edge& edge : node.out) {
@@ -343,7 +350,7 @@ std::set<Carrier> Tracer::carriers(EntityId record) {
   for (const EntityId holder : program_.with_holders(record)) {
     for (const Step& step : forwards(program_.entities[holder].self)) {
       if (step.generic) continue;
-      for (auto [each, end] = carriers_.equal_range(step.slot & ~1U); each != end; ++each)
+      for (auto [each, end] = carriers_.equal_range(step.slot); each != end; ++each)
         found.insert(each->second);
     }
   }

@@ -1,6 +1,6 @@
 // C code is unread if it is in a file that no unit included, in a branch that every unit skipped, or in a
-// macro that no unit expanded. So are the arguments of a macro that has an unread definition too. Code in any
-// other language is always unread.
+// macro that no unit expanded or that unread code names. So are the arguments of a macro that has an unread
+// definition too. Code in any other language is always unread.
 #include "usage/tree/mentions.h"
 
 #include <algorithm>
@@ -53,6 +53,10 @@ bool is_unread(unsigned line, const Program::Coverage* coverage) {
          });
 }
 
+bool is_expanded(const std::vector<Word>& words, const Macro& macro, const Program::Coverage* coverage) {
+  return coverage != nullptr && coverage->expanded_macros.contains(words[macro.name].line);
+}
+
 // The place after the parenthesis that closes the one at `open`.
 std::size_t after_parentheses(const std::vector<Word>& words, std::size_t open) {
   for (int depth = 0; open < words.size();) {
@@ -78,6 +82,8 @@ class MentionSearch {
       const Program::Coverage* coverage = program_.coverage_of(file.identity);
       for (const Macro& macro : macros_in(words)) {
         if (coverage != nullptr) add_macro_name(file, words, macro);
+        if (is_expanded(words, macro, coverage))
+          expanded_[std::string(words[macro.name].text)].insert(&file - tree_.files().data());
         if (is_unread(words[macro.name].line, coverage) && hands_on_parameter(words, macro))
           redefined_.emplace(words[macro.name].text);
       }
@@ -92,6 +98,12 @@ class MentionSearch {
       if (is_c) search_c(index, words, coverage);
       if (coverage != nullptr) continue;
       for (auto& [record, cause] : others.search(file, words)) note(record, std::move(cause));
+    }
+    while (!to_search_again_.empty()) {
+      const std::size_t index = to_search_again_.extract(to_search_again_.begin()).value();
+      const SourceTree::File& file = tree_.files()[index];
+      const std::string contents = tree_.contents(file);
+      search_c(index, words_in_text(contents, TextKind::c_family), program_.coverage_of(file.identity));
     }
     return std::move(found_);
   }
@@ -112,7 +124,7 @@ class MentionSearch {
     }
     for (const Carrier& each : records_[index].carriers) {
       const std::string& name = each.member.empty() ? program_.entities[each.entity].name : each.member;
-      carriers_[name.substr(name.rfind(':') + 1)].emplace_back(index, each.entity);
+      carriers_[name.substr(name.rfind(':') + 1)].emplace_back(index, each);
     }
     sights_.push_back(&tree_.sight_of(records_[index].file));
   }
@@ -237,9 +249,9 @@ class MentionSearch {
   }
 
   // Whether this use of its name may get at the address that the carrier holds.
-  bool taps(const Program::Joined& carrier, std::size_t index, const std::vector<Word>& words,
-            std::size_t at) {
+  bool taps(const Carrier& tapped, std::size_t index, const std::vector<Word>& words, std::size_t at) {
     const SourceTree::File& file = tree_.files()[index];
+    const Program::Joined& carrier = program_.entities[tapped.entity];
     const SourceFile& home = program_.files[carrier.where.file];
     const bool selected = selects(word_at(words, at - 1));
     if (carrier.kind == Entity::Kind::record) {
@@ -249,23 +261,34 @@ class MentionSearch {
               (carrier.in_header && file.may_include_any));
     }
     const bool is_private = carrier.id.find('@') != std::string::npos && !kind_of_file(home.path).is_header;
-    if (selected || (is_private && home.identity != file.identity)) return false;
+    if (is_private && home.identity != file.identity) return false;
+    if (carrier.kind == Entity::Kind::function && tapped.gives_out) return true;
+    if (selected) return false;
     return carrier.kind == Entity::Kind::variable ||
            (word_at(words, at + 1) == "(" && word_at(words, after_parentheses(words, at + 1)) == "{");
   }
 
-  // Unread code can read a variable or a member that holds a record's address, or give another body to a
-  // function that takes it.
+  // Unread code can read a variable or a member that holds a record's address, call a function that gives it
+  // out, or give another body to a function that takes it.
   void check_carriers(std::size_t index, const std::vector<Word>& words, std::size_t at, const char* unread) {
     const auto carriers = carriers_.find(std::string(words[at].text));
     if (carriers == carriers_.end()) return;
-    for (const auto& [record, id] : carriers->second) {
-      const Program::Joined& carrier = program_.entities[id];
+    for (const auto& [record, carrier] : carriers->second) {
       if (!taps(carrier, index, words, at)) continue;
-      note(record, {text("{} {} `{}`, which is given its address", unread,
-                         carrier.kind == Entity::Kind::function ? "also defines" : "uses", words[at].text),
+      const bool is_function = program_.entities[carrier.entity].kind == Entity::Kind::function;
+      note(record, {text("{} {} `{}`, which {} its address", unread,
+                         is_function && !carrier.gives_out ? "also defines" : "uses", words[at].text,
+                         is_function && carrier.gives_out ? "gives out" : "is given"),
                     {tree_.files()[index].path, words[at].line}});
     }
+  }
+
+  // The build has seen what a macro does where the build expands it, but not what it does in unread code.
+  void check_macro(const std::vector<Word>& words, std::size_t at) {
+    const auto macro = expanded_.find(std::string(words[at].text));
+    if (macro == expanded_.end() || is_listed("ifdef ifndef undef defined", word_at(words, at - 1))) return;
+    if (named_by_unread_.insert(macro->first).second)
+      to_search_again_.insert(macro->second.begin(), macro->second.end());
   }
 
   void search_c(std::size_t index, const std::vector<Word>& words, const Program::Coverage* coverage) {
@@ -280,13 +303,16 @@ class MentionSearch {
     }
     for (const Macro& macro : macros_in(words)) {
       unread[macro.name] = nullptr;
-      if (coverage != nullptr && coverage->expanded_macros.contains(words[macro.name].line)) continue;
+      const bool expanded = is_expanded(words, macro, coverage);
+      if (expanded && !named_by_unread_.contains(words[macro.name].text)) continue;
       const std::span parameters = std::span(words).subspan(macro.name + 1, macro.body - macro.name - 1);
       for (std::size_t i = macro.name + 1; i < macro.end; ++i) {
-        if (unread[i] == nullptr) unread[i] = "a macro that the build does not expand";
+        if (unread[i] == nullptr)
+          unread[i] =
+              expanded ? "a macro, where unread code expands it," : "a macro that the build does not expand";
         if (std::ranges::count(parameters, words[i].text, &Word::text) != 0) unread[i] = nullptr;
       }
-      check_list(index, words, macro);
+      if (!expanded) check_list(index, words, macro);
     }
     std::vector<std::string_view> callees{""};
     for (std::size_t at = 0; at < words.size(); ++at) {
@@ -303,6 +329,7 @@ class MentionSearch {
                                is_listed(", )", word_at(words, at + 1));
       if (is_argument) unread[at] = "another definition of this macro";
       if (unread[at] == nullptr) continue;
+      check_macro(words, at);
       check_carriers(index, words, at, unread[at]);
       const auto leads = leads_.find(std::string(words[at].text));
       if (leads == leads_.end()) continue;
@@ -321,10 +348,13 @@ class MentionSearch {
   const Program& program_;
   SourceTree& tree_;
   std::unordered_map<std::string, std::vector<Lead>> leads_;
-  std::unordered_map<std::string, std::vector<std::pair<std::size_t, EntityId>>>
+  std::unordered_map<std::string, std::vector<std::pair<std::size_t, Carrier>>>
       carriers_;  // With the record.
   std::set<std::string, std::less<>>
       redefined_;  // The macros of which an unread definition hands on an argument.
+  std::unordered_map<std::string, std::set<std::size_t>> expanded_;  // The files that define each such macro.
+  std::set<std::string, std::less<>> named_by_unread_;               // Of those macros.
+  std::set<std::size_t> to_search_again_;
   // These three are by record.
   std::vector<RecordDescription> descriptions_;
   std::vector<const std::vector<Sight>*> sights_;

@@ -96,12 +96,46 @@ INSTANTIATE_TEST_SUITE_P(
         {"union_of_two_pointers", "`view`",
          ONE "struct view { long words[3]; }; union u { struct job *j; struct view *v; };"
              "int main(void) { union u u; u.j = &one; return u.v->words[1]; }"},
-        {"union_of_pointer_and_number", "`n` is a number",
+        {"union_of_pointer_and_number", "also the number `n`",
          ONE "union u { void *p; uintptr_t n; }; int main(void) { union u u; u.p = &one; return u.n > 9; }"},
         {"union_that_takes_turns", nullptr,
          ONE "struct note { int *at; }; union u { struct job *j; struct note *n; short code; } u;"
              "int main(int c, char **v) { static struct note n; if (c) u.j = &one; else u.n = &n;"
              "return c > 2 ? u.j->state : c ? u.code : *u.n->at; }"},
+        {"union_of_pointer_and_struct", "reaches `write`",
+         ONE "union u { struct job *j; struct { void *base; long n; } s; };"
+             "int main(void) { union u u = {&one}; return write(1, u.s.base, 24); }"},
+        {"union_of_two_structs", "its bytes are read as another type",
+         ONE "struct a { int k; struct job *j; }; struct b { int k; long *l; }; union u { struct a a; struct "
+             "b b; } u;"
+             "int main(void) { struct a *a = &u.a; struct b *b = &u.b; a->j = &one; return b->l[1]; }"},
+        {"union_with_pointers_apart", nullptr,
+         ONE "union u { struct { struct job *j; } a; struct { struct job *j; char *name; } b; } u;"
+             "int main(void) { u.a.j = &one; return u.b.j->state + u.b.name[0]; }"},
+        {"pointer_copied_within_a_record", "its bytes are read as another type",
+         ONE "union a { struct job *j; float f; }; struct b { long *l; };"
+             "int main(void) { union a a = {&one}; struct b b; memcpy(&b, &a, sizeof b); return b.l[1]; }"},
+        {"pointer_in_a_cast_record", "its bytes are read as another type",
+         ONE "struct a { struct job *j; }; struct b { long *l; };"
+             "int main(void) { struct a a = {&one}; return ((struct b *)&a)->l[1]; }"},
+        {"unions_do_not_make_a_container", "its bytes are read as another type",
+         ONE "struct x { int i; }; struct y { int i; }; struct z { int i; };"
+             "union u { void *p; struct x *x; struct y *y; struct z *z; } u;"
+             "int main(int c, char **v) { u.p = &one; "
+             "if (c > 1) { u.x = malloc(4); u.y = malloc(4); u.z = malloc(4); }"
+             "return c ? ((long *)u.p)[1] : u.x || u.y || u.z; }"},
+        {"getter_in_a_branch", "uses `get`, which gives out its address",
+         ONE "static void *get(void) { return &one; } int main(void) { get();\n#ifdef TRACE\n"
+             "write(1, get(), 24);\n#endif\n}"},
+        {"out_parameter_in_a_branch", "uses `get`, which gives out its address",
+         ONE "static void get(void **out) { *out = &one; } int main(void) { void *p; get(&p);\n#ifdef TRACE\n"
+             "void *q; get(&q); write(1, q, 24);\n#endif\n}"},
+        {"macro_in_a_branch", "a macro, where unread code expands it, uses it, through `one`",
+         ONE
+         "\n#define FIRST (&one)\n#define CURRENT FIRST\nint main(void) { CURRENT->state = 1;\n#ifdef TRACE\n"
+         "write(1, CURRENT, 24);\n#endif\n}"},
+        {"macro_that_selects_in_a_branch", nullptr,
+         ONE "\n#define STATE one.state\nint main(void) { STATE = 1;\n#ifdef TRACE\nSTATE = 2;\n#endif\n}"},
         {"member_read_in_a_branch", "an inactive #if branch uses `cookie`",
          ONE "struct task { void *cookie; } t; int main(void) { t.cookie = &one;\n#ifdef TRACE\n"
              "write(1, t.cookie, 24);\n#endif\n}"},
@@ -233,6 +267,15 @@ TEST(Unproven, IsSuggestedAndCountsAndYieldsToTheUsersWord) {
   EXPECT_THAT(box.run("reorder -p . --diff -r job"), Says(0, "--vouch=job"));
   EXPECT_THAT(box.run("reorder -p . --diff --vouch=job").out, HasSubstr("+struct job"));
   EXPECT_THAT(box.run("reorder -p . --diff '--vouch=j*'"), Says(2, "names no struct"));
+}
+
+TEST(Unproven, AVastUnionHoldsWhatItPointsTo) {
+  const Sandbox box;
+  std::string source = "union u { struct job *j;";
+  for (int i = 0; i < 2000; ++i) append(source, " struct {{ int *p; }} m{};", i);
+  source += " };";
+  write_project(box, {"", "", source.c_str()});
+  EXPECT_THAT(box.run("reorder -p . --width=400"), Says(0, "a union with too many members to follow"));
 }
 
 TEST(Unproven, AWordDoesNotLiftWhatIsShown) {
