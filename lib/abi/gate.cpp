@@ -169,12 +169,15 @@ void warn_of_additions(const std::string& check, const std::string& path, Findin
     if (change.is_addition()) names.push_back(change.key);
   }
   if (names.empty()) return;
-  found.diagnostics.push_back({Severity::warning,
-                               "not-locked",
-                               {path},
-                               text("the lock lacks {}, so a later change to {} would pass", abridged(names),
-                                    names.size() == 1 ? "it" : "them"),
-                               text("run `{} --update`; --fail-on=any makes this an error", check)});
+  const bool has_breaks = std::ranges::count(found.changes, Impact::breaking, &Change::impact) != 0;
+  found.diagnostics.push_back(
+      {Severity::warning,
+       "not-locked",
+       {path},
+       text("the lock lacks {}, so a later change to {} would pass", abridged(names),
+            names.size() == 1 ? "it" : "them"),
+       has_breaks ? text("settle the breaking changes first, since `{} --update` also accepts those", check)
+                  : text("run `{} --update`; --fail-on=any makes this an error", check)});
 }
 
 // The files of the libraries that are to be read again.

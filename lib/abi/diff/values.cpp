@@ -122,7 +122,8 @@ class ValueDiff {
 
   void report_lost_macro(const ApiSymbol& before) {
     if (!differ_.after().overloads(before.name).empty()) {
-      differ_.report(Breaks::possibly, "macro-changed", before, 0, "is now a function");
+      differ_.report(Breaks::possibly, "macro-changed", before, 0,
+                     "is now a function, and built callers keep the macro's old code");
     } else if (!differ_.after().named(before.name, Declaration::Kind::alias).empty()) {
       differ_.report(Impact::review, "removed", before, 0, "is now a typedef");
     } else if (before.facts.constant.empty()) {

@@ -83,6 +83,19 @@ std::string_view quoted_in(std::string_view message) {
   return llvm::StringRef(message).split('\'').second.split('\'').first;
 }
 
+// Where Clang found a header that it was not told to look for: beside the file that includes it or, as MSVC
+// searches, beside a file that includes that one.
+std::string includers_folder_with(std::string_view header, const clang::Diagnostic& info) {
+  const clang::SourceManager& sources = info.getSourceManager();
+  for (clang::SourceLocation at = sources.getFileLoc(info.getLocation()); at.isValid();
+       at = sources.getIncludeLoc(sources.getFileID(at))) {
+    const std::string folder = llvm::sys::path::parent_path(tidy_path(sources.getFilename(at))).str();
+    if (!folder.empty() && sources.getFileManager().getOptionalFileRef(text("{}/{}", folder, header)))
+      return folder;
+  }
+  return ".";
+}
+
 bool lacks_windows_name(const Diagnostic& diagnostic, const Target& target) {
   const llvm::StringRef message = diagnostic.message;
   return (message.contains("unknown type") || message.contains("undeclared")) &&
@@ -239,12 +252,15 @@ std::string DiagnosticCollector::next_step(const clang::Diagnostic& info, Diagno
   const bool msvc = target_.compiler == Compiler::msvc;
   switch (info.getID()) {
     case diag::err_pp_file_not_found: return step_for_missing_file(diagnostic);
-    case diag::err_pp_file_not_found_angled_include_not_fatal: {  // The file lies beside the one that
-                                                                  // includes it.
+    case diag::err_pp_file_not_found_angled_include_not_fatal:
       diagnostic.code = "missing-include";
-      const llvm::StringRef folder = llvm::sys::path::parent_path(diagnostic.place.file);
-      return text("pass -I {}", folder.empty() ? "." : folder.str());
-    }
+      return "pass -I " + includers_folder_with(quoted_in(diagnostic.message), info);
+    case diag::err_pp_expr_bad_token_lparen:
+      if (is_listed("__has_* __is_*", quoted_in(diagnostic.message)) && target_.compiler != Compiler::clang)
+        return text("{} lacks {}; if another compiler builds this header, pass {}--abi=clang",
+                    proper_name(target_.compiler), quoted_in(diagnostic.message),
+                    msvc ? "a target such as mingw64, or " : "");
+      break;
     case diag::err_pp_include_too_deep:
       diagnostic.code = "limit";
       return "a header includes itself: give it an include guard";

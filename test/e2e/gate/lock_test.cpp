@@ -68,6 +68,8 @@ TEST_F(Locked, KeepsItsPolicyAndSeesNewHeaders) {
   box.write("p/inc/new.h", "struct fresh { int x; };");
   EXPECT_THAT(run("check"), Says(0, "Added: 1 struct (fresh)"));
   EXPECT_THAT(run("check"), Says(0, "warning: the lock lacks fresh"));
+  box.shell("sed -i 's/int size,/char first; int size,/' p/inc/a.h");
+  EXPECT_THAT(run("check"), Says(1, "next: settle the breaking changes first"));
 }
 
 TEST_F(Locked, NeverPassesBySeeingNothing) {

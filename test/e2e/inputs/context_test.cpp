@@ -294,6 +294,15 @@ TEST_F(Context, ANeighbourInAngleBracketsNeedsItsFolder) {
   box.write("inc/config.h", "typedef int word;");
   EXPECT_THAT(box.run("lock inc"), Says(2, "next: pass -I inc\n"));
   EXPECT_THAT(box.run("inc/a.h"), Says(2, "pass -I inc\n"));
+  box.write("inc/top.h", "#include \"sys/b.h\"\n");
+  box.write("inc/sys/b.h", "#include <config.h>\n");
+  EXPECT_THAT(box.run("inc/top.h --target=win32"), Says(2, "pass -I inc\n"));
+}
+
+TEST_F(Context, AFeatureTestThatTheCompilerLacksNamesTheCompiler) {
+  box.write("a.h", "#if __has_attribute(packed)\n#endif\nstruct s { int a; };");
+  EXPECT_THAT(box.run("a.h --target=win32"), Says(2, "MSVC lacks __has_attribute"));
+  EXPECT_EQ(box.run("a.h --target=win32 --abi=clang").exit, 0);
 }
 
 TEST_F(Context, TheErrorForAFolderIsShortAndLeadsWithTheCommonestCause) {
