@@ -92,6 +92,16 @@ Engine::Engine(const Unit& unit, const Dialect& dialect, Mode mode)
       rules_(std::make_unique<Switches>(dialect.rules, mode.off)),
       abi_(make_abi(dialect, *rules_)) {}
 
+std::shared_ptr<const Abi> Engine::detached_abi() const {
+  struct Detached {
+    Switches rules;
+    std::unique_ptr<Abi> abi;
+  };
+  const auto made = std::make_shared<Detached>(Detached{{dialect_.rules, mode_.off}, nullptr});
+  made->abi = make_abi(dialect_, made->rules);
+  return {made, made->abi.get()};
+}
+
 const WorkingLayout& Engine::layout(RecordId id) { return *worked_out(unit_.records[id].type).layout; }
 
 RuleSet Engine::rules_behind(RecordId id) { return worked_out(unit_.records[id].type).rules; }

@@ -38,6 +38,8 @@ class Engine {
   const Unit& unit() const { return unit_; }
   const Dialect& dialect() const { return dialect_; }
   const Abi& abi() const { return *abi_; }
+  // The same as abi(), but it changes nothing in the engine, so another thread can use it.
+  std::shared_ptr<const Abi> detached_abi() const;
   Switches& rules() { return *rules_; }
 
   const WorkingLayout& layout(RecordId id);

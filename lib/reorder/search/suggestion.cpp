@@ -61,7 +61,8 @@ Reordering::Reordering(std::vector<Instance> instances, PinRules rules)
 
 void Reordering::add_lane(const Instance& instance, const std::vector<std::size_t>& places, PinRules& rules) {
   const layout::Parts parts = instance.engine->parts(instance.record());
-  TargetLayout& lane = puzzle_.lanes.emplace_back(TargetLayout{&instance.engine->abi(), parts.frame});
+  abis_.push_back(instance.engine->detached_abi());
+  TargetLayout& lane = puzzle_.lanes.emplace_back(TargetLayout{abis_.back().get(), parts.frame});
   if (const Unit& unit = instance.engine->unit(); unit.cxx) {
     const layout::Assembly assembly = layout::assemble(*instance.engine, instance.record(), parts);
     lane.start = assembly.first_field;

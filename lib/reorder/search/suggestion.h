@@ -33,8 +33,9 @@ class Reordering {
   Record reordered(std::size_t lane, const std::vector<std::size_t>& order) const;
 
   std::vector<Instance> instances_;
-  std::vector<FieldRef> fields_;                  // Of all targets together.
-  std::vector<std::vector<std::size_t>> places_;  // By lane and field: its index in fields_.
+  std::vector<std::shared_ptr<const layout::Abi>> abis_;  // By lane.
+  std::vector<FieldRef> fields_;                          // Of all targets together.
+  std::vector<std::vector<std::size_t>> places_;          // By lane and field: its index in fields_.
   std::vector<Pin> pins_;
   std::vector<LineRequest> wishes_;
   SearchProblem puzzle_;
