@@ -17,9 +17,11 @@ bool is_wildcard(char c) { return c == '*' || c == '?' || c == '[' || c == '\\';
 
 // To compile a pattern takes long, and its plain start and end settle nearly all names.
 bool glob_matches(std::string_view pattern, std::string_view name) {
+  const auto agree = [](char wanted, char found) { return wanted == found && !is_wildcard(wanted); };
+  const std::string_view start(pattern.begin(), std::ranges::mismatch(pattern, name, agree).in1);
+  if (start.size() == pattern.size()) return start.size() == name.size();
+  if (!is_wildcard(pattern[start.size()])) return false;
   if (pattern == name) return true;
-  const std::string_view start(pattern.begin(), std::ranges::find_if(pattern, is_wildcard));
-  if (start.size() == pattern.size() || !name.starts_with(start)) return false;
   const auto last =
       std::find_if(pattern.rbegin(), pattern.rend(), [](char c) { return is_wildcard(c) || c == ']'; });
   const std::string_view end(last.base(), pattern.end());
