@@ -29,6 +29,12 @@ Tracer::Tracer(const Program& program, const Boundary& boundary)
     const Program::Joined& each = program.entities[id];
     if (each.kind == Entity::Kind::function || each.kind == Entity::Kind::variable) {
       for (const Slot slot : each.inputs) add_carrier(slot, {id});
+      // Whoever supplies a callback to it gets the callback's arguments.
+      for (const EntityId target : each.reaches) {
+        const Program::Joined& callback = program.entities[target];
+        if (callback.kind != Entity::Kind::signature) continue;
+        for (const Slot slot : callback.inputs) add_carrier(slot, {.entity = id, .gives_out = true});
+      }
     }
     if (each.kind == Entity::Kind::function) {
       for (const Slot slot : each.handed_back)
@@ -144,7 +150,7 @@ std::optional<Tracer::Exit> Tracer::exit_from(const Step& step, std::uint64_t ha
       if ((use.kind == UseKind::lost || use.kind == UseKind::shown) && !fits)
         return reaches(use.what, use.where, use.kind == UseKind::lost);
       if (use.kind == UseKind::copied && own && !fits && harmless_bytes != UINT64_MAX)
-        return reaches(use.what, use.where, false);
+        return reaches(use.what, use.where);
     }
   }
   return std::nullopt;
@@ -203,6 +209,12 @@ void Tracer::overlay(EntityId record, EntityId other, bool both_stored, Location
   found.open_ended |= !both_stored;
   const bool unexplained = !both_stored && !nests && !is_prefix && !boundary_.is_partial();
   if (!found.lost && (unexplained || (own.ambiguous && common != 0))) found.lost = cause;
+  // All pointers have one shape, so the other record may read a pointer of this record as another type.
+  const bool reads_pointer = std::ranges::count(rival.members, "pointer", &Entity::Member::shape) != 0;
+  const bool retypes = reads_pointer && std::ranges::any_of(own.reaches, [&](EntityId target) {
+                         return std::ranges::count(rival.reaches, target) == 0;
+                       });
+  if (retypes && !both_stored && !nests && !boundary_.is_partial() && !found.followed) found.followed = cause;
   if (common != 0 && !own.is_union && !own.members[common - 1].key.empty())
     found.constraints.push_back(
         {OrderConstraint::Kind::prefix, {own.members[common - 1].key}, cause, both_stored});

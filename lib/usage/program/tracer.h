@@ -39,7 +39,7 @@ class Tracer {
   };
 
   struct Exit : Obstacle {
-    bool to_code = true;  // Else the object is only copied or printed.
+    bool to_code = true;  // Else the object is only printed.
   };
 
   const Own& own_trace(EntityId record);

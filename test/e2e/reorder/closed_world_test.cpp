@@ -130,6 +130,16 @@ INSTANTIATE_TEST_SUITE_P(
         {"out_parameter_in_a_branch", "uses `get`, which gives out its address",
          ONE "static void get(void **out) { *out = &one; } int main(void) { void *p; get(&p);\n#ifdef TRACE\n"
              "void *q; get(&q); write(1, q, 24);\n#endif\n}"},
+        {"callback_in_a_branch", "uses `each`, which gives out its address",
+         ONE "static void each(void (*f)(void *)) { f(&one); } static void skip(void *p) {}"
+             "int main(void) { each(skip);\n#ifdef TRACE\neach(dump);\n#endif\n}"},
+        {"pointer_copied_through_a_buffer", "it is pointed to by `a`",
+         ONE "struct a { struct job *j; }; struct b { long *l; }; int main(void) { struct a a = {&one};"
+             "struct b b; char t[8]; memcpy(t, &a, 8); memcpy(&b, t, 8); return b.l[1]; }"},
+        {"pointer_in_a_record_behind_void", "it is pointed to by `a`",
+         ONE "struct a { struct job *j; }; struct b { long *l; };"
+             "static long get(void *p) { return ((struct b *)p)->l[1]; }"
+             "int main(void) { struct a a = {&one}; return get(&a); }"},
         {"macro_in_a_branch", "a macro, where unread code expands it, uses it, through `one`",
          ONE
          "\n#define FIRST (&one)\n#define CURRENT FIRST\nint main(void) { CURRENT->state = 1;\n#ifdef TRACE\n"
